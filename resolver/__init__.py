@@ -1,0 +1,1 @@
+"""Entity Curator: joint clusters and canonical records from messy tables and text."""

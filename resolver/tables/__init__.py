@@ -1,0 +1,1 @@
+"""Read files, profile columns, normalise values and write exports."""
