@@ -1,0 +1,1 @@
+"""Entities from text: documents, mentions, the sieve, people, and the mined dictionary."""
