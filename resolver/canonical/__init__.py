@@ -1,0 +1,1 @@
+"""Choose each attribute's value for an entity, and say why."""

@@ -1,0 +1,182 @@
+"""The centroid and the vote of many groups of values at once.
+
+Input is one element per record (or per value and its count): its group, the code of its value
+(-1 for a blank) and its weight. Ties go to the more frequent value, then the longer, then the
+first in Unicode order, so neither the order of elements nor the numbering of codes matters.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
+
+from resolver.arrays import Bools, Floats, Ints, Strings, expand, offsets
+from resolver.settings import Costs
+
+__all__ = ["Costs", "Tally", "average_costs", "centroids", "tally", "votes", "winners"]
+
+# A group's centroid is sought among this many of its values, which bounds the quadratic part.
+MAX_CANDIDATES = 64
+# Only this many characters are aligned; the rest of a value counts by its length alone.
+MAX_ALIGNED = 2000
+PAIRS_PER_CHUNK = 1_000_000
+# rapidfuzz takes whole weights, so costs count to three decimals.
+SCALE = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Each group's distinct values with their total weight, sorted by group."""
+
+    groups: Ints
+    codes: Ints
+    counts: Floats
+
+    def where(self, keep: Bools | Ints) -> "Tally":
+        return Tally(self.groups[keep], self.codes[keep], self.counts[keep])
+
+    def runs(self) -> tuple[Ints, Ints]:
+        """Where each group starts, and how many values it has."""
+        starts = np.flatnonzero(np.diff(self.groups, prepend=-1))
+        return starts, np.diff(starts, append=len(self.groups))
+
+
+def centroids(
+    groups: Ints, codes: Ints, weights: Ints, values: Strings, costs: Costs, group_count: int
+) -> Ints:
+    """Per group, the code with the least average edit cost to the group's values, or -1."""
+    tallied = shortlist(tally(groups, codes, weights), values)
+    keys = [average_costs(tallied, values, costs), -tallied.counts]
+    return _per_group(tallied, winners(tallied, values, keys), group_count)
+
+
+def votes(
+    groups: Ints, codes: Ints, weights: Ints, values: Strings, costs: Costs, group_count: int
+) -> Ints:
+    """Per group, the code with the most weight, or -1. `costs` is unused: see `centroids`."""
+    tallied = tally(groups, codes, weights)
+    return _per_group(tallied, winners(tallied, values, [-tallied.counts]), group_count)
+
+
+def tally(groups: Ints, codes: Ints, weights: Ints) -> Tally:
+    """Add up the weights of each value in each group, leaving out blanks."""
+    filled = (codes >= 0) & (weights > 0)
+    base = int(codes.max(initial=0)) + 1
+    keys, element = np.unique(
+        groups[filled].astype(np.int64) * base + codes[filled], return_inverse=True
+    )
+    counts = np.bincount(element, weights[filled], len(keys)).astype(np.float64)
+    return Tally(keys // base, keys % base, counts)
+
+
+def shortlist(tallied: Tally, values: Strings) -> Tally:
+    """Cut each very large group down to its most frequent values."""
+    _, sizes = tallied.runs()
+    if sizes.max(initial=0) <= MAX_CANDIDATES:
+        return tallied
+    from pandas.util import hash_array
+
+    large = np.flatnonzero(np.repeat(sizes > MAX_CANDIDATES, sizes))
+    # Equally frequent values are drawn by hash: a fair sample, whatever their order.
+    draw = hash_array(values[tallied.codes[large]])
+    order = large[np.lexsort((draw, -tallied.counts[large], tallied.groups[large]))]
+    keep = np.ones(len(tallied.groups), bool)
+    keep[order] = expand(sizes[sizes > MAX_CANDIDATES])[1] < MAX_CANDIDATES
+    return tallied.where(keep)
+
+
+def average_costs(tallied: Tally, values: Strings, costs: Costs) -> Floats:
+    """Each value's average cost of being turned into the values of its group, repeats counted.
+
+    In any alignment, insertions less deletions equal the difference in length, and copies are
+    the candidate's length less its deletions and substitutions. So four costs come down to a
+    symmetric distance plus terms in the two lengths, and each pair is aligned once.
+    """
+    insert, delete, substitute, copy = (2 * round(it * SCALE / 2) for it in costs.as_tuple())
+    gap = (insert + delete - copy) // 2
+    starts, sizes = tallied.runs()
+    run, position = expand(sizes)
+    needed = np.flatnonzero(sizes[run] > 1) if not copy else np.arange(len(run))
+    distinct, local = np.unique(tallied.codes[needed], return_inverse=True)
+    texts = values[distinct]
+    text_lengths = _lengths(texts)
+    for long in np.flatnonzero(text_lengths > MAX_ALIGNED):
+        texts[long] = texts[long][:MAX_ALIGNED]
+    text = np.zeros(len(run), np.int64)
+    lengths = np.zeros(len(run), np.int64)
+    text[needed], lengths[needed] = local, text_lengths[local]
+    unaligned = np.maximum(lengths - MAX_ALIGNED, 0)
+
+    totals = np.zeros(len(run))
+    pairs_before = offsets(position)
+    cuts = np.searchsorted(pairs_before, np.arange(0, pairs_before[-1], PAIRS_PER_CHUNK))
+    for first, last in zip(cuts, [*cuts[1:], len(run)], strict=False):
+        later, earlier = expand(position[first:last])
+        later = later + first
+        earlier = earlier + starts[run[later]]
+        distance = _distances(texts, text[later], text[earlier], gap, substitute - copy)
+        distance = distance + gap * np.abs(unaligned[later] - unaligned[earlier])
+        totals += np.bincount(later, distance * tallied.counts[earlier], len(run))
+        totals += np.bincount(earlier, distance * tallied.counts[later], len(run))
+
+    weight = np.bincount(run, tallied.counts)[run]
+    growth = np.bincount(run, tallied.counts * lengths)[run] - weight * lengths
+    totals += (insert - gap) * growth + copy * weight * lengths
+    averages: Floats = totals / (weight * SCALE)
+    return averages
+
+
+def winners(tallied: Tally, values: Strings, keys: list[Floats]) -> Ints:
+    """The position in the tally of each group's best value: the lowest by each key in turn."""
+    alive = np.arange(len(tallied.groups))
+    for key in keys:
+        alive = alive[lowest(tallied.groups[alive], key[alive])]
+    _, sizes = tallied.where(alive).runs()
+    tied = np.repeat(sizes > 1, sizes)
+    if not tied.any():
+        return alive
+    distinct, local = np.unique(tallied.codes[alive[tied]], return_inverse=True)
+    texts = values[distinct].tolist()
+    order = sorted(range(len(texts)), key=lambda it: (-len(texts[it]), texts[it], distinct[it]))
+    rank = np.zeros(len(alive))
+    rank[tied] = np.argsort(order)[local]
+    return alive[lowest(tallied.groups[alive], rank)]
+
+
+def lowest(groups: Ints, key: Floats) -> Bools:
+    """Which elements have their group's lowest key; `groups` is sorted."""
+    if not len(groups):
+        return np.zeros(0, bool)
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    least = np.repeat(np.minimum.reduceat(key, starts), np.diff(starts, append=len(groups)))
+    found: Bools = key == least
+    return found
+
+
+def _distances(texts: Strings, left: Ints, right: Ints, gap: int, substitute: int) -> Ints:
+    if not gap or not len(left):
+        return np.zeros(len(left), np.int64)
+    keys = np.minimum(left, right) * len(texts) + np.maximum(left, right)
+    pairs, pair = np.unique(keys, return_inverse=True)
+    unit = math.gcd(gap, substitute)
+    found: Ints = cpdist(
+        texts[pairs // len(texts)].tolist(),
+        texts[pairs % len(texts)].tolist(),
+        scorer=Levenshtein.distance,
+        scorer_kwargs={"weights": (gap // unit, gap // unit, substitute // unit)},
+        dtype=np.int64,
+        workers=-1 if len(pairs) > 20_000 else 1,
+    )
+    return found[pair] * unit
+
+
+def _lengths(texts: Strings) -> Ints:
+    return np.fromiter(map(len, texts), np.int64, len(texts))
+
+
+def _per_group(tallied: Tally, best: Ints, group_count: int) -> Ints:
+    chosen = np.full(group_count, -1, np.int64)
+    chosen[tallied.groups[best]] = tallied.codes[best]
+    return chosen

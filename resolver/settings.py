@@ -1,0 +1,207 @@
+"""What a user may overrule, and the JSON file that keeps it. Whatever is None is guessed."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, ClassVar
+
+from resolver.errors import InputError
+from resolver.tables.kinds import Kind, NamePart
+
+VERSION = 1
+MAX_COST = 1000
+
+
+class Rule(StrEnum):
+    """How an entity's canonical value is chosen among its records' values."""
+
+    CENTROID = "centroid"
+    VOTE = "vote"
+    LONGEST = "longest"
+    MOST_RECENT = "most_recent"
+    PREFERRED_SOURCE = "preferred_source"
+
+
+@dataclass(frozen=True)
+class Costs:
+    """The cost per character of turning a candidate into another value of its entity."""
+
+    insert: float = 1
+    delete: float = 1
+    substitute: float = 1
+    copy: float = 0
+
+    def __post_init__(self) -> None:
+        if not all(math.isfinite(cost) and 0 <= cost <= MAX_COST for cost in self.as_tuple()):
+            raise InputError(f"Edit costs must lie between 0 and {MAX_COST}, not {self}.")
+        if self.copy > min(self.substitute, self.insert + self.delete):
+            raise InputError(
+                f"With the costs {self}, copying a character is dearer than changing it. "
+                "The order is INSERT,DELETE,SUBSTITUTE,COPY."
+            )
+
+    def __str__(self) -> str:
+        return ",".join(f"{cost:g}" for cost in self.as_tuple())
+
+    def as_tuple(self) -> tuple[float, float, float, float]:
+        return self.insert, self.delete, self.substitute, self.copy
+
+    @classmethod
+    def parse(cls, text: str) -> "Costs":
+        """Read "INSERT,DELETE,SUBSTITUTE,COPY"."""
+        try:
+            insert, delete, substitute, copy = map(float, text.split(","))
+        except ValueError:
+            raise InputError(
+                f"Costs are four numbers, INSERT,DELETE,SUBSTITUTE,COPY, not {text!r}."
+            ) from None
+        return cls(insert, delete, substitute, copy)
+
+
+@dataclass(frozen=True)
+class ColumnSettings:
+    """One column's overrides. `placeholders` replaces the guessed ones; it does not add to them."""
+
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
+    kind: Kind | None = None
+    placeholders: tuple[str, ...] | None = None
+    evidence: bool | None = None
+    rule: Rule | None = None
+    costs: Costs | None = None
+    date_column: str | None = None
+    sources: tuple[str, ...] | None = None
+    name_part: NamePart | None = None
+    day_first: bool | None = None
+    decimal_comma: bool | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in (("kind", Kind), ("rule", Rule)):
+            if (choice := getattr(self, name)) is not None:
+                object.__setattr__(self, name, _choose(choices, choice))
+        for name in ("placeholders", "sources"):
+            if (texts := getattr(self, name)) is not None:
+                object.__setattr__(self, name, _texts(texts))
+        if isinstance(self.costs, tuple | list):
+            object.__setattr__(self, "costs", Costs(*self.costs))
+        if self.rule is Rule.MOST_RECENT and not self.date_column:
+            raise InputError("The rule most_recent needs a date_column.")
+        if self.rule is Rule.PREFERRED_SOURCE and not self.sources:
+            raise InputError("The rule preferred_source needs sources, the best first.")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that a user can say about a table before it is resolved."""
+
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
+    one_per_source: bool = False
+    ignore: tuple[str, ...] = ()
+    columns: Mapping[str, ColumnSettings] = field(default_factory=dict)
+    threshold: float = 0.5
+    rejected_aliases: tuple[tuple[str, str], ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ignore", _texts(self.ignore))
+        if not 0 <= self.threshold <= 1:
+            raise InputError(f"The threshold must lie between 0 and 1, not {self.threshold}.")
+
+    def column(self, name: str) -> ColumnSettings:
+        """The overrides of this column; empty if it has none."""
+        return self.columns.get(name, _GUESS_ALL)
+
+    def with_column(self, name: str, **changes: Any) -> "Settings":
+        """These settings with some overrides of one column changed; None goes back to guessing."""
+        columns = {**self.columns, name: replace(self.column(name), **changes)}
+        return replace(self, columns={key: it for key, it in columns.items() if it != _GUESS_ALL})
+
+    def for_columns(self, names: Iterable[str]) -> "Settings":
+        """These settings with column names spelled as in the table; an unknown one is an error."""
+        known = list(names)
+        columns = {
+            _find(name, known): replace(
+                column, date_column=column.date_column and _find(column.date_column, known)
+            )
+            for name, column in self.columns.items()
+        }
+        return replace(self, ignore=tuple(_find(it, known) for it in self.ignore), columns=columns)
+
+    def to_dict(self) -> dict[str, Any]:
+        columns = {
+            name: {key: value for key, value in asdict(column).items() if value is not None}
+            for name, column in self.columns.items()
+        }
+        own = {it.name: getattr(self, it.name) for it in fields(self)}
+        return {"version": VERSION, **own, "columns": columns}
+
+    @classmethod
+    def from_dict(cls, data: Any, origin: str = "The settings") -> "Settings":
+        from pydantic import TypeAdapter, ValidationError  # Slow to import and seldom needed.
+
+        if not isinstance(data, Mapping):
+            raise InputError(f"{origin}: settings are a JSON object, in curly brackets.")
+        content = dict(data)
+        if (version := content.pop("version", VERSION)) not in range(1, VERSION + 1):
+            raise InputError(
+                f"{origin}: format version {version!r} needs a newer release of Entity Curator."
+            )
+        try:
+            return TypeAdapter(cls).validate_python(content)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = fault["msg"].removeprefix("Value error, ")
+            if fault["type"] == "unexpected_keyword_argument":
+                cause = "There is no such setting."
+            place = ".".join(map(str, fault["loc"]))
+            raise InputError(": ".join(filter(None, (origin, place, cause)))) from None
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), ensure_ascii=False, indent=2) + "\n"
+
+    @classmethod
+    def from_json(cls, text: str | bytes, origin: str = "The settings") -> "Settings":
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{origin}: not a JSON settings file ({error}).") from None
+        return cls.from_dict(data, origin)
+
+    def save(self, path: str | Path) -> None:
+        Path(path).write_text(self.to_json(), encoding="utf-8")
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Settings":
+        try:
+            content = Path(path).read_bytes()
+        except OSError as error:
+            raise InputError(f"{path}: cannot read the settings ({error.strerror}).") from None
+        return cls.from_json(content, str(path))
+
+
+def _choose(choices: type[StrEnum], choice: str) -> StrEnum:
+    try:
+        return choices(str(choice).strip().lower().replace(" ", "_").replace("-", "_"))
+    except ValueError:
+        raise InputError(
+            f"{choice!r} is no {choices.__name__.lower()}; choose from {', '.join(choices)}."
+        ) from None
+
+
+def _texts(texts: Iterable[str]) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else tuple(texts)
+
+
+def _find(name: str, known: list[str]) -> str:
+    if name in known:
+        return name
+    alike = [it for it in known if it.strip().casefold() == name.strip().casefold()]
+    if len(alike) != 1:
+        raise InputError(f"There is no column {name!r}. The columns are: {', '.join(known)}.")
+    return alike[0]
+
+
+_GUESS_ALL = ColumnSettings()
