@@ -1,0 +1,6 @@
+"""What a curator has decided about records, what that implies, and what contradicts it."""
+
+from resolver.constraints.conflict import Conflict
+from resolver.constraints.pairs import Constraints
+
+__all__ = ["Conflict", "Constraints"]
