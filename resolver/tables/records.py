@@ -1,10 +1,18 @@
 """A table of records. Every cell is a string, exactly as typed, and a blank is ""."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from resolver.arrays import Ints, Strings
+from resolver.errors import InputError
+from resolver.tables import limits
+from resolver.tables.cells import TEXT, checked_frame, frame_text
+from resolver.tables.headers import align_names, find_column, match_column
+from resolver.tables.table import Table
+from resolver.tables.wording import counted, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,13 +25,96 @@ class Records:
     id_column: str | None = None
     source_column: str | None = None
 
+    @classmethod
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        id: str | None = None,
+        source: str | None = None,
+        *,
+        first_number: int = 1,
+    ) -> "Records":
+        """Records from a frame of any types. Without `id`, they are numbered in order."""
+        if not isinstance(frame, pd.DataFrame):
+            raise InputError(f"Expected a pandas DataFrame, not {type(frame).__name__}.")
+        limits.check_shape("The table", *frame.shape)
+        # A named index is a column that was set aside; an unnamed one only numbers the rows.
+        named = [name for name in frame.index.names if name is not None and name not in frame]
+        if named:
+            frame = frame.reset_index(level=named)
+        table = Table("The table", checked_frame(frame_text(frame), "The table"))
+        return cls.from_table(table, id, source, first_number=first_number)
+
+    @classmethod
+    def from_table(
+        cls,
+        table: Table,
+        id: str | None = None,
+        source: str | None = None,
+        *,
+        first_number: int = 1,
+    ) -> "Records":
+        """Records from one table. Errors name its file and lines."""
+        cells = table.frame
+        id = None if id is None else find_column(cells.columns, str(id), table.name)
+        source = None if source is None else find_column(cells.columns, str(source), table.name)
+        if id is not None and id == source:
+            raise InputError(f"Column {quoted(id)} cannot be both the id and the source.")
+        if id is None:
+            numbers = pd.RangeIndex(first_number, first_number + len(cells))
+            ids = numbers.astype(TEXT).to_numpy(dtype=object)
+        else:
+            ids = _checked_ids(table, id)
+        sources = None if source is None else cells[source].to_numpy(dtype=object)
+        return cls(ids, cells, sources, id, source)
+
+    @classmethod
+    def from_sources(
+        cls, tables: Mapping[str, Table], id: str | None = None, source: str | None = None
+    ) -> "Records":
+        """Records from tables that are each a source, with ids of the form `<source>:<id>`.
+
+        Columns are joined by name, and are blank where a table lacks them. The values of a
+        `source` column divide each table that has it into further sources.
+        """
+        limits.check_shape("The input", rows=sum(len(table.frame) for table in tables.values()))
+        parts: list[Records] = []
+        names: list[str] = []
+        for label, table in tables.items():
+            frame = table.frame.set_axis(align_names(list(table.frame.columns), names), axis=1)
+            names += [name for name in frame.columns if name not in names]
+            own_source = None if source is None else match_column(frame.columns, source)
+            part = cls.from_table(replace(table, frame=frame), id, own_source)
+            sources = np.full(len(part), label, dtype=object)
+            if part.sources is not None:
+                sources = np.where(part.sources == "", sources, f"{label}:" + part.sources)
+            parts.append(replace(part, ids=f"{label}:" + part.ids, sources=sources))
+        limits.check_shape("The input", columns=len(names))
+        ids = np.concatenate([part.ids for part in parts])
+        repeated = ids[pd.Index(ids).duplicated()]
+        if len(repeated):
+            raise InputError(f"Two files give the record id {quoted(repeated[0])}. Rename one.")
+        return cls(
+            ids,
+            _stack([part.cells for part in parts], names),
+            np.concatenate([part.sources for part in parts if part.sources is not None]),
+            parts[0].id_column,
+            None if source is None else find_column(names, source, "The input"),
+        )
+
     def __len__(self) -> int:
         return len(self.ids)
 
     @property
     def attributes(self) -> list[str]:
         """The columns that describe an entity: all but the id and the source."""
-        return [name for name in self.cells if name not in (self.id_column, self.source_column)]
+        return [
+            name for name in self.cells.columns if name not in (self.id_column, self.source_column)
+        ]
+
+    def column(self, name: str) -> str:
+        """The column that a user means by `name`, in any letter case."""
+        return find_column(self.cells.columns, name)
 
     def take(self, rows: Ints) -> "Records":
         """The records at these positions, in this order."""
@@ -33,3 +124,23 @@ class Records:
             cells=self.cells.iloc[rows].reset_index(drop=True),
             sources=None if self.sources is None else self.sources[rows],
         )
+
+
+def _stack(frames: Sequence[pd.DataFrame], names: list[str]) -> pd.DataFrame:
+    filled = [frame.reindex(columns=names, fill_value="").astype(TEXT) for frame in frames]
+    return pd.concat(filled, ignore_index=True)
+
+
+def _checked_ids(table: Table, column: str) -> Strings:
+    ids = table.frame[column]
+    advice = "Give each record its own id, or name no id column to have the records numbered."
+    blank = np.flatnonzero(ids.str.strip() == "")
+    if len(blank):
+        raise InputError(f"{table.at(blank)}: the id column {quoted(column)} is blank. {advice}")
+    repeats = ids[ids.duplicated()]
+    if len(repeats):
+        first, others = repeats.iloc[0], repeats.nunique() - 1
+        more = f", like {counted(others, 'other id')}" if others else ""
+        where = table.at(np.flatnonzero(ids == first))
+        raise InputError(f"{where}: the id {quoted(first)} is repeated{more}. {advice}")
+    return ids.to_numpy(dtype=object)

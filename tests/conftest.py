@@ -1,0 +1,48 @@
+"""Fixtures for all tests: the public data beside the checkout, and seeded property tests."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public data sets beside the checkout."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the public data sets in ../shared")
+    return SHARED
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """With RESOLVER_TEST_ALL set, as in CI, a test that lacks something fails."""
+    return _no_skips((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _no_skips((yield))
+
+
+def _no_skips(report):
+    if report.skipped and os.environ.get("RESOLVER_TEST_ALL") and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[-1]
+        # The data sets belong to others, so no script of ours can install them.
+        if SHARED.is_dir() or "../shared" not in reason:
+            report.outcome = "failed"
+            report.longrepr = f"RESOLVER_TEST_ALL is set, but the test did not run. {reason}"
+    return report
