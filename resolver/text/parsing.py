@@ -8,13 +8,10 @@ batch ends: a run that was stopped resumes where it was.
 import hashlib
 import importlib.util
 import json
-import multiprocessing
-import os
 import re
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -25,6 +22,7 @@ from typing import TYPE_CHECKING
 from resolver.errors import InputError, ResolverError
 from resolver.progress import Progress, silent
 from resolver.text.document import ROOT, Document, Name, Sentence, Token
+from resolver.text.parallel import in_parallel
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -146,26 +144,14 @@ class Parser:
         done = len(keys) - len(waiting)
         batches = list(_batches(waiting))
         progress("Parsing", done / len(keys) if keys else 1)
-        for batch, parses in zip(batches, self._run(batches), strict=True):
+        results = in_parallel(partial(_parse_batch, self.model), batches, self.processes, share=4)
+        for batch, parses in zip(batches, results, strict=True):
             with store:
                 rows = zip((keys[unit] for unit in batch), parses, strict=True)
                 store.executemany("INSERT OR REPLACE INTO parses VALUES (?, ?)", rows)
             done += len(batch)
             progress("Parsing", done / len(keys))
         return keys
-
-    def _run(self, batches: list[list[Unit]]) -> Iterator[list[bytes]]:
-        work = partial(_parse_batch, self.model)
-        # Loading the model in another process costs about as much as parsing a few batches.
-        processes = min(self.processes or os.cpu_count() or 1, len(batches) // 4)
-        if processes <= 1:
-            yield from map(work, batches)
-            return
-        pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"))
-        try:
-            yield from pool.map(work, batches)
-        finally:
-            pool.shutdown(cancel_futures=True)
 
     def _open_cache(self) -> sqlite3.Connection:
         path = self.cache / CACHE_FILE if self.cache else None
