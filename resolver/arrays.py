@@ -20,3 +20,19 @@ def expand(sizes: Ints) -> tuple[Ints, Ints]:
     """For runs of these sizes, each element's run and its position in that run."""
     run = np.repeat(np.arange(len(sizes)), sizes)
     return run, np.arange(len(run)) - offsets(sizes)[run]
+
+
+def ranks(groups: Ints, scores: Floats) -> Ints:
+    """Each element's place in its group, from 0 for the highest score; ties keep their order."""
+    order = np.lexsort((-scores, groups))
+    places = np.empty(len(order), dtype=np.int64)
+    places[order] = expand(np.bincount(groups))[1]
+    return places
+
+
+def scramble(numbers: Ints) -> NDArray[np.uint64]:
+    """A fixed, well-mixed hash of each number (SplitMix64), for seedless ties and samples."""
+    mixed = numbers.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return mixed ^ (mixed >> np.uint64(31))

@@ -1,0 +1,166 @@
+"""The paper's Algorithm 1, in rounds, rescoring only the merges that a round changed.
+
+Clusters joined by "same" start as one, and clusters that share a tag never merge. Each
+"different" pair is a tag, and so is each source when no source lists an entity twice.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import expit, logit
+
+from resolver.arrays import Bools, Floats, Ints, ranks, scramble
+from resolver.constraints import Constraints
+from resolver.joint.links import Links, Merges, components
+from resolver.joint.proposals import Proposals, Scorer, Ties
+
+# Sure merges finish before doubtful ones start, as they do when one is made at a time.
+LEVELS = (0.95, 0.8, 0.5, 0.2)
+# A cluster this many times larger takes in all its suitors at once. It would hardly change
+# between them, and an entity of n records then needs about log n rounds rather than n.
+DWARFS = 12
+# Only a curator's "same" has probability 1.
+SUREST = 1 - 1e-9
+
+
+@dataclass(frozen=True)
+class Search:
+    """How much of Algorithm 1's exhaustive search to keep."""
+
+    batched: bool = True
+    """Make all mutually best merges in a round, not only the best one."""
+    shortlist: int | None = 3
+    """How many of its most strongly linked neighbours a cluster proposes; None for all."""
+
+
+BATCHED = Search()
+EXHAUSTIVE = Search(batched=False, shortlist=None)
+
+
+def agglomerate(
+    count: int,
+    links: Links,
+    scorer: Scorer,
+    constraints: Constraints | None = None,
+    *,
+    sources: Ints | None = None,
+    floor: float = 0.5,
+    search: Search = BATCHED,
+    start: Ints | None = None,
+) -> Merges:
+    """Merge linked clusters, best first, until no merge has a probability of `floor`.
+
+    `sources` numbers each record's source, if no cluster may gain two records of one; -1 is
+    exempt. `start` gives clusters to begin with, whose own merges are not in the result.
+    """
+    constraints = constraints or Constraints()
+    tags = _tags(count, constraints.different, sources)
+    state = _State(links, tags, np.arange(count) if start is None else start)
+    same = constraints.same
+    made = [Links(same[:, 0], same[:, 1], np.ones(len(same)))]
+    state.join(state.labels[same[:, 0]], state.labels[same[:, 1]], np.ones(len(same)))
+    ceiling = SUREST
+    for level in [*(level for level in LEVELS if level > floor and search.batched), floor]:
+        while True:
+            state.score(scorer, search.shortlist)
+            chosen = state.choose(float(logit(level)), search.batched)
+            if not len(chosen):
+                break
+            ties = state.ties.take(chosen)
+            built_on = np.minimum(state.weakest[ties.left], state.weakest[ties.right])
+            chance = np.minimum(expit(state.scores[chosen]), np.minimum(built_on, ceiling))
+            made.append(Links(links.left[ties.link], links.right[ties.link], chance))
+            state.join(ties.left, ties.right, chance)
+        ceiling = float(np.nextafter(level, 0))
+    merged = Links.join(made)
+    return Merges(merged.left, merged.right, merged.probability, count)
+
+
+def _tags(count: int, different: Ints, sources: Ints | None) -> tuple[Ints, Ints]:
+    """(record, tag) pairs."""
+    records, tags = different.ravel(), np.repeat(np.arange(len(different)), 2)
+    if sources is None:
+        return records, tags
+    bound = sources >= 0
+    return (
+        np.concatenate([records, np.arange(count)[bound]]),
+        np.concatenate([tags, len(different) + sources[bound]]),
+    )
+
+
+class _State:
+    """The clusters so far, each named by its first record, and the merges still open."""
+
+    def __init__(self, links: Links, tags: tuple[Ints, Ints], labels: Ints) -> None:
+        self.labels = _first_members(labels)
+        self.tagged, self.tags = tags
+        self.weakest = np.ones(len(labels))
+        ties = Ties.of(links).contracted(self.labels)
+        self.ties = ties.take(~self._barred(ties))
+        self.scores: Floats = np.full(len(self.ties), np.nan)
+
+    def join(self, left: Ints, right: Ints, chance: Floats) -> None:
+        """Merge these clusters, and forget the scores that this outdates."""
+        cluster = _first_members(components(len(self.labels), left, right))
+        self.labels = cluster[self.labels]
+        np.minimum.at(self.weakest, cluster[left], chance)
+        changed = np.zeros(len(cluster), dtype=bool)
+        changed[left] = changed[right] = True
+        stale = changed[self.ties.left] | changed[self.ties.right]
+        kept, fresh = self.ties.take(~stale), self.ties.take(stale).contracted(cluster)
+        fresh = fresh.take(~self._barred(fresh))
+        self.ties = Ties(
+            *map(np.concatenate, zip(vars(kept).values(), vars(fresh).values(), strict=True))
+        )
+        self.scores = np.concatenate([self.scores[~stale], np.full(len(fresh), np.nan)])
+
+    def _barred(self, ties: Ties) -> Bools:
+        """Which merges a tag forbids. They stay forbidden as clusters grow."""
+        if not len(self.tags) or not len(ties):
+            return np.zeros(len(ties), dtype=bool)
+        held = csr_array(
+            (np.ones(len(self.tags), dtype=bool), (self.labels[self.tagged], self.tags)),
+            shape=(len(self.labels), int(self.tags.max()) + 1),
+        )
+        return np.asarray(np.diff(held[ties.left].multiply(held[ties.right]).indptr) > 0)
+
+    def _places(self, which: Ints, strength: Floats) -> tuple[Ints, Ints]:
+        """The rank of each of these ties at its left cluster, and at its right one."""
+        left, right = self.ties.left[which], self.ties.right[which]
+        # Equal scores in hash order: in positional order a chain would merge one pair a round.
+        order = np.argsort(scramble(left * len(self.labels) + right))
+        ends = np.stack([left[order], right[order]], axis=1).ravel()
+        places = np.empty((len(which), 2), dtype=np.int64)
+        places[order] = ranks(ends, np.repeat(strength[order], 2)).reshape(-1, 2)
+        return places[:, 0], places[:, 1]
+
+    def score(self, scorer: Scorer, shortlist: int | None) -> None:
+        """Score the merges that are proposed and have no score yet."""
+        wanted = np.isnan(self.scores)
+        if shortlist is not None:
+            strength = self.ties.total / self.ties.count + self.ties.best
+            wanted &= np.minimum(*self._places(np.arange(len(strength)), strength)) < shortlist
+        if wanted.any():
+            self.scores[wanted] = scorer(Proposals.of(self.labels, self.ties.take(wanted)))
+
+    def choose(self, least: float, batched: bool) -> Ints:
+        """The positions of the ties to merge in this round."""
+        good = np.flatnonzero(self.scores >= least)
+        if not batched or not len(good):
+            return good[np.argsort(-self.scores[good], kind="stable")[:1]]
+        at_left, at_right = self._places(good, self.scores[good])
+        sizes = np.bincount(self.labels, minlength=len(self.labels))
+        free = np.ones(len(sizes), dtype=bool)
+        free[self.labels[self.tagged]] = False
+        left, right = self.ties.left[good], self.ties.right[good]
+        mutual = (at_left == 0) & (at_right == 0)
+        drawn_right = (at_left == 0) & free[left] & (sizes[left] * DWARFS <= sizes[right])
+        drawn_left = (at_right == 0) & free[right] & (sizes[right] * DWARFS <= sizes[left])
+        return np.asarray(good[mutual | drawn_right | drawn_left])
+
+
+def _first_members(labels: Ints) -> Ints:
+    """Rename each cluster after its first record."""
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return first[inverse]

@@ -1,0 +1,55 @@
+"""The aggregations of the paper's section 6.2, which turn comparisons into cluster features.
+
+Comparisons come one row a pair and one column an extractor. NaN means that the extractor does
+not apply to the pair, and such a pair counts neither for nor against.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from resolver.arrays import Floats, Ints
+
+BOOLEAN = ("for all", "exists", "average", "majority", "minority", "relevant")
+REAL = ("average", "max", "min")
+BINS = (0.25, 0.5, 0.75, 0.9)
+
+
+def _summary(groups: Ints, values: Floats, count: int) -> tuple[Floats, Floats, Floats]:
+    """Average, max and min for each of `count` groups, given in ascending order; NaN for none."""
+    summary = np.full((3, count, values.shape[1]), np.nan, dtype=np.float32)
+    if len(groups):
+        starts = np.flatnonzero(np.diff(groups, prepend=-1))
+        known = ~np.isnan(values)
+        seen = np.add.reduceat(known.astype(np.float32), starts)
+        total = np.add.reduceat(np.where(known, values, 0), starts)
+        summary[0, groups[starts]] = total / np.where(seen > 0, seen, np.nan)
+        summary[1, groups[starts]] = np.fmax.reduceat(values, starts)
+        summary[2, groups[starts]] = np.fmin.reduceat(values, starts)
+    return summary[0], summary[1], summary[2]
+
+
+def booleans(groups: Ints, values: Floats, count: int) -> Floats:
+    """One row for each of `count` groups (in ascending order), as `boolean_names` lists them."""
+    average, most, least = _summary(groups, values, count)
+    minority = (average > 0) & (average < 0.5)
+    parts = [least == 1, most == 1, np.nan_to_num(average), average > 0.5, minority, average >= 0]
+    return np.hstack(parts, dtype=np.float32)
+
+
+def reals(groups: Ints, values: Floats, count: int, bins: Sequence[float] = BINS) -> Floats:
+    """One row for each of `count` groups (in ascending order), as `real_names` lists them."""
+    summary = np.hstack(_summary(groups, values, count))
+    parts = [np.nan_to_num(summary), *(summary >= edge for edge in bins)]
+    return np.hstack(parts, dtype=np.float32)
+
+
+def boolean_names(extractors: Sequence[str]) -> list[str]:
+    """The names of the columns of `booleans`."""
+    return [f"{name}: {how}" for how in BOOLEAN for name in extractors]
+
+
+def real_names(extractors: Sequence[str], bins: Sequence[float] = BINS) -> list[str]:
+    """The names of the columns of `reals`."""
+    plain = [f"{name}: {how}" for how in REAL for name in extractors]
+    return plain + [f"{name} >= {edge:g}" for edge in bins for name in plain]

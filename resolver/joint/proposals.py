@@ -1,0 +1,120 @@
+"""Proposed merges of clusters: what the agglomerator hands to a scorer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from resolver.arrays import Bools, Floats, Ints, expand, offsets
+from resolver.joint.links import Links
+
+
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """Pairs of clusters (`left < right`), each with a summary of the links between them."""
+
+    left: Ints
+    right: Ints
+    count: Ints
+    total: Floats
+    best: Floats
+    worst: Floats
+    link: Ints
+    """The position of the most probable link."""
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+    def take(self, which: Ints | Bools) -> "Ties":
+        """The ties at these positions, or under this mask."""
+        return Ties(*(array[which] for array in vars(self).values()))
+
+    @staticmethod
+    def of(links: Links) -> "Ties":
+        """The ties between records that are each still a cluster of their own."""
+        each, chance = np.arange(len(links)), links.probability
+        return Ties(links.left, links.right, np.ones_like(each), chance, chance, chance, each)
+
+    def contracted(self, cluster: Ints) -> "Ties":
+        """The ties that remain when each cluster `i` becomes part of `cluster[i]`."""
+        left, right = cluster[self.left], cluster[self.right]
+        keys = np.minimum(left, right).astype(np.int64) * len(cluster) + np.maximum(left, right)
+        order = np.flatnonzero(left != right)
+        order = order[np.lexsort((-self.best[order], keys[order]))]
+        starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        first = order[starts]
+        return Ties(
+            keys[first] // len(cluster),
+            keys[first] % len(cluster),
+            np.add.reduceat(self.count[order], starts),
+            np.add.reduceat(self.total[order], starts),
+            self.best[first],
+            np.minimum.reduceat(self.worst[order], starts),
+            self.link[first],
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Proposals:
+    """Merges to score. Proposal `i` would join the clusters `left[i]` and `right[i]`.
+
+    Cluster `c` holds the records `members[starts[c]:starts[c + 1]]`, in ascending order.
+    """
+
+    members: Ints
+    starts: Ints
+    left: Ints
+    right: Ints
+    ties: Ties
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+    @property
+    def sizes(self) -> Ints:
+        """How many records each cluster holds."""
+        return np.diff(self.starts)
+
+    @staticmethod
+    def of(labels: Ints, ties: Ties) -> "Proposals":
+        """One proposal for each tie between the clusters that `labels` (all < len) describes."""
+        involved = np.zeros(len(labels), dtype=bool)
+        involved[ties.left] = involved[ties.right] = True
+        number = np.cumsum(involved) - 1
+        rows = np.flatnonzero(involved[labels])
+        cluster = number[labels[rows]]
+        members = rows[np.argsort(cluster, kind="stable")]
+        starts = offsets(np.bincount(cluster))
+        return Proposals(members, starts, number[ties.left], number[ties.right], ties)
+
+    def records(self, clusters: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+        """The records of these clusters, at most `most` of each, evenly spread.
+
+        Returns, for each record, its cluster's position in `clusters`, and the record.
+        """
+        sizes = self.sizes[clusters]
+        taken = sizes if most is None else np.minimum(sizes, most)
+        run, place = expand(taken)
+        return run, self.members[self.starts[clusters][run] + place * sizes[run] // taken[run]]
+
+    def cross_pairs(self, most: int | None = None) -> tuple[Ints, Ints, Ints]:
+        """Pairs of one record from each side, as (proposal, left record, right record).
+
+        A proposal with more than `most` pairs gives that many, spread over both its sides.
+        """
+        wide, tall = self.sizes[self.left], self.sizes[self.right]
+        taken = wide * tall if most is None else np.minimum(wide * tall, most)
+        run, place = expand(taken)
+        whole = (taken == wide * tall)[run]
+        wide, tall, taken = wide[run], tall[run], taken[run]
+        across = np.where(whole, place // tall, place * wide // taken)
+        down = np.where(whole | (tall < taken), place % tall, (2 * place + 1) * tall // (2 * taken))
+        left, right = self.starts[self.left][run], self.starts[self.right][run]
+        return run, self.members[left + across], self.members[right + down]
+
+
+Scorer = Callable[[Proposals], Floats]
+"""The log-odds that each proposal joins two parts of one entity.
+
+A proposal's score must depend on its two clusters alone, not on the rest of the batch.
+"""

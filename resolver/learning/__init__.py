@@ -1,0 +1,1 @@
+"""Fit models and aliases from gold, answers or the table itself, and choose questions."""
