@@ -1,0 +1,30 @@
+"""`resolver app`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def app(
+    port: Annotated[
+        int | None,
+        typer.Option(min=1, max=65535, help="By default, the first free one from 8501."),
+    ] = None,
+    home: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Keep projects here instead of in your data folder."),
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+    address: Annotated[
+        str, typer.Option(help="Where to listen. Anything but loopback needs sign-in.")
+    ] = "127.0.0.1",
+    secrets: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A TOML file that sets up sign-in and who is allowed."),
+    ] = None,
+) -> None:
+    """Open the curator's workspace in your browser."""
+    from resolver.ui import launch
+
+    launch.serve(launch.arguments(address, port, not no_browser, secrets), home)

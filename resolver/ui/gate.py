@@ -1,0 +1,46 @@
+"""The door of every page: nothing after `admit` runs for a visitor who may not see the data."""
+
+import streamlit as st
+
+from resolver.errors import InputError
+from resolver.ui.access import SignIn, check_exposure, read_sign_in
+from resolver.ui.markup import plain
+
+
+def admit() -> str | None:
+    """The signed-in visitor's address, or None on a private machine. Stops the script otherwise."""
+    try:
+        sign_in = read_sign_in(st.secrets.to_dict() if st.secrets.load_if_toml_exists() else {})
+        address, hosts = st.get_option("server.address"), st.get_option("server.allowedHosts")
+        check_exposure(address, hosts, sign_in)
+    except InputError as error:
+        st.title("Entity Curator is locked")
+        st.error(plain(error))
+        st.stop()
+    if sign_in is None:
+        return None
+    if not st.user.get("is_logged_in"):
+        _invite(sign_in)
+        st.stop()
+    if not sign_in.admits(st.user.to_dict()):
+        _turn_away()
+        st.stop()
+    return str(st.user["email"])
+
+
+def _invite(sign_in: SignIn) -> None:
+    st.title("Entity Curator")
+    st.write("Sign in to see the projects on this server.")
+    for provider in sign_in.providers:
+        label = "Sign in" if provider is None else f"Sign in with {plain(provider)}"
+        st.button(label, type="primary", on_click=st.login, args=(provider,))
+
+
+def _turn_away() -> None:
+    st.title("You are not on the list")
+    address = plain(st.user.get("email") or "An account with no email address")
+    st.write(
+        f"{address} is not among this server's allowed users, or the address is not verified. "
+        "Ask whoever runs the server to add you."
+    )
+    st.button("Sign out", on_click=st.logout)
