@@ -1,0 +1,53 @@
+"""A column as its distinct values, so that work on a value is done once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from resolver.arrays import Ints, Strings
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i holds `values[codes[i]]`; a blank is a value like any other."""
+
+    name: str
+    codes: Ints
+    values: Strings
+
+    @classmethod
+    def of(cls, cells: pd.DataFrame, name: str) -> "Column":
+        codes, values = pd.factorize(cells[name].array)
+        return cls(name, codes.astype(np.int32), np.asarray(values, dtype=object))
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many rows hold each value; 0 for the empty one."""
+        return np.bincount(self.codes, minlength=len(self.values)) * (self.values != "")
+
+    @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        """A fixed random number per value: choices made by it ignore the order of rows."""
+        hashes = pd.util.hash_array(self.values, categorize=False)
+        return np.where(self.counts > 0, hashes, np.uint64(0))
+
+    @cached_property
+    def by_frequency(self) -> Ints:
+        """The codes of all values but the empty one, the most frequent first."""
+        order = np.argsort(self.hashes)
+        order = order[np.argsort(-self.counts[order], kind="stable")]
+        return order[: np.count_nonzero(self.counts)]
+
+    def sample(self, size: int) -> list[str]:
+        """Values drawn by the root of their frequency, so that no single one fills the sample."""
+        order = self.by_frequency
+        shares = np.sqrt(self.counts[order])
+        if shares.sum() <= size:
+            drawn = np.repeat(order, np.rint(shares).astype(int))
+        else:
+            ends = np.cumsum(shares)
+            drawn = order[np.searchsorted(ends, (np.arange(size) + 0.5) * ends[-1] / size)]
+        return list(self.values[drawn])

@@ -1,0 +1,68 @@
+"""What is known about one column: all that is needed to normalise its values, old or new."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+from resolver.tables.dates import LAST_YEAR
+from resolver.tables.kinds import Kind, NamePart
+from resolver.tables.placeholders import key, known_placeholder
+from resolver.tables.wordlists import words
+
+
+@dataclass(frozen=True)
+class ColumnProfile:
+    """A placeholder is no evidence and never canonical; a weak value is only no evidence."""
+
+    name: str
+    kind: Kind = Kind.TEXT
+    evidence: bool = True
+    placeholders: tuple[str, ...] = ()
+    weak: tuple[str, ...] = ()
+    name_part: NamePart | None = None
+    reason: str = ""
+    # Whether the word lists apply besides `placeholders`: not once a user has given their own.
+    usual_placeholders: bool = True
+    # The doubtful words, as typed, that are real values here: the family name Null.
+    real_words: tuple[str, ...] = ()
+    day_first: bool = True
+    last_year: int = LAST_YEAR
+    # Whether 1 January stands for "some day that year".
+    weak_new_year: bool = False
+    decimal_comma: bool = False
+
+    def is_placeholder(self, value: str) -> bool:
+        """Whether a cell says nothing, as a blank does."""
+        text = key(value)
+        if text in self._keys:
+            return True
+        if not self.usual_placeholders:
+            return not value.strip()
+        if text in words("doubtful"):
+            return value.strip() not in self.real_words
+        return known_placeholder(self.kind)(text)
+
+    def placeholder_test(self) -> Callable[[str], bool]:
+        """`is_placeholder`, quicker over many values."""
+        special, known = self._keys | words("doubtful"), known_placeholder(self.kind)
+        return lambda value: (
+            ((text := key(value)) in special or known(text)) and self.is_placeholder(value)
+        )
+
+    @cached_property
+    def _keys(self) -> frozenset[str]:
+        return frozenset(map(key, self.placeholders))
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {field.name: getattr(self, field.name) for field in fields(self)}
+        lists = {name: list(it) for name, it in data.items() if isinstance(it, tuple)}
+        return data | lists | {"kind": self.kind.value}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "ColumnProfile":
+        own: dict[str, Any] = {
+            name: tuple(it) if isinstance(it, list) else it for name, it in data.items()
+        }
+        own["kind"] = Kind(data["kind"])
+        return cls(**own)

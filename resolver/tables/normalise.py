@@ -1,0 +1,67 @@
+"""Comparing forms. They serve only for matching: what is stored and exported stays as typed."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from resolver.tables.column_profile import ColumnProfile
+from resolver.tables.dates import parse_date
+from resolver.tables.folding import fold
+from resolver.tables.identifiers import code_form, email_form, phone_form
+from resolver.tables.kinds import Kind
+from resolver.tables.names import generations, name_form, nicknames
+from resolver.tables.phrases import (
+    address_form,
+    legal_forms,
+    list_form,
+    organisation_form,
+    text_form,
+)
+from resolver.tables.quantities import number_form
+
+__all__ = ["fold", "form_of", "generations", "legal_forms", "nicknames", "normalise"]
+
+_FORMS: dict[Kind, Callable[[str], str]] = {
+    Kind.ORGANISATION: organisation_form,
+    Kind.ADDRESS: address_form,
+    Kind.CODE: code_form,
+    Kind.PHONE: phone_form,
+    Kind.EMAIL: email_form,
+    Kind.CATEGORY: text_form,
+    Kind.LIST: list_form,
+    Kind.TEXT: text_form,
+    Kind.ROW_ID: code_form,
+}
+
+
+def normalise(values: Sequence[str], profile: ColumnProfile) -> list[str]:
+    """Each value's lower-case tokens joined by single spaces, or "" if it is no evidence.
+
+    Nothing is cached, so pass each distinct value once.
+    """
+    form, is_placeholder = form_of(profile), profile.placeholder_test()
+    forms = ["" if is_placeholder(value) else form(value) for value in values]
+    if weak := {form(value) for value in profile.weak}:
+        # A weak 1 January has lost its day already, and its year stays as evidence.
+        weak = {it for it in weak if not (profile.weak_new_year and len(it) == 4)}
+        forms = ["" if it in weak else it for it in forms]
+    return forms
+
+
+def form_of(profile: ColumnProfile) -> Callable[[str], str]:
+    """The column's comparing form of one value, be it a placeholder or not."""
+    if profile.kind is Kind.NAME:
+        return partial(name_form, part=profile.name_part)
+    if profile.kind is Kind.NUMBER:
+        return partial(number_form, decimal_comma=profile.decimal_comma)
+    if profile.kind is Kind.DATE:
+        return partial(_date_form, profile)
+    return _FORMS[profile.kind]
+
+
+def _date_form(profile: ColumnProfile, text: str) -> str:
+    date = parse_date(text, profile.day_first, profile.last_year)
+    if date is None:
+        return fold(text)
+    if profile.weak_new_year and date.month == date.day == 1:
+        date = date._replace(month=0, day=0)
+    return date.form

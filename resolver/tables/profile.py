@@ -1,0 +1,187 @@
+"""Profile a table: each column's kind, placeholders and weak values, and whether it is evidence.
+
+Every sample is drawn by a hash of the values, so the order of rows and columns changes nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+import numpy as np
+
+from resolver.settings import ColumnSettings, Settings
+from resolver.tables.column import Column
+from resolver.tables.column_profile import ColumnProfile
+from resolver.tables.dates import is_day_first, last_year_of, parse_date
+from resolver.tables.guessing import Guess, guess_kind, guess_name_part
+from resolver.tables.kinds import Kind
+from resolver.tables.normalise import normalise
+from resolver.tables.placeholders import is_doubtful, key, looks_made_up
+from resolver.tables.quantities import has_decimal_comma
+from resolver.tables.records import Records
+from resolver.tables.row_ids import row_id_reason
+from resolver.tables.strangers import Strangers
+
+__all__ = ["ColumnProfile", "profile"]
+
+SAMPLE_SIZE = 500
+# Placeholders are listed from this many of a column's most frequent values. Rarer ones that the
+# word lists know are placeholders all the same.
+LISTED_VALUES = 20_000
+
+
+def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnProfile, ...]:
+    """One profile per attribute: the user's settings where there are any, and guesses elsewhere."""
+    settings = (settings or Settings()).for_columns(records.cells)
+    columns = [Column.of(records.cells, name) for name in records.attributes]
+    alone = {it.name: _profile_alone(it, records, settings) for it in columns}
+    strangers = Strangers(columns, alone)
+    return tuple(
+        _profile_in_table(it, alone[it.name], settings.column(it.name), strangers) for it in columns
+    )
+
+
+def _profile_alone(column: Column, records: Records, settings: Settings) -> ColumnProfile:
+    """What the column's own values show."""
+    chosen = settings.column(column.name)
+    found = ColumnProfile(
+        column.name,
+        placeholders=chosen.placeholders or (),
+        usual_placeholders=chosen.placeholders is None,
+    )
+    sample = [it for it in column.sample(SAMPLE_SIZE) if not found.is_placeholder(it)]
+    guess = Guess(chosen.kind, "Set by you.") if chosen.kind else _guess(column, sample, records)
+    found = replace(found, kind=guess.kind, reason=guess.reason)
+    found = _with_conventions(found, sample, chosen)
+    if chosen.placeholders is None:
+        found = _with_listed_placeholders(found, column, sample)
+
+    if column.name in settings.ignore or chosen.evidence is False:
+        return replace(found, evidence=False, reason="Ignored, as you asked.")
+    if all(map(found.is_placeholder, column.values)):
+        return replace(found, evidence=False, reason="It has no values.")
+    return replace(found, evidence=bool(chosen.evidence) or found.kind is not Kind.ROW_ID)
+
+
+def _guess(column: Column, sample: Sequence[str], records: Records) -> Guess:
+    guess = guess_kind(column.name, sample, column.counts[column.by_frequency].tolist())
+    may_count = guess.kind in (Kind.NUMBER, Kind.CODE) or (
+        guess.kind in (Kind.TEXT, Kind.DATE)
+        and all(len(it.split()) == 1 for it in sample)
+        and not any(it.count("-") == 2 or "/" in it for it in sample)
+    )
+    reason = row_id_reason(column, records.sources, may_count) if sample else None
+    return Guess(Kind.ROW_ID, reason) if reason else guess
+
+
+def _with_conventions(
+    found: ColumnProfile, sample: Sequence[str], chosen: ColumnSettings
+) -> ColumnProfile:
+    """How this column writes its kind of value."""
+    if found.kind is Kind.NAME:
+        return replace(found, name_part=chosen.name_part or guess_name_part(found.name, sample))
+    if found.kind is Kind.NUMBER:
+        comma = has_decimal_comma(sample) if chosen.decimal_comma is None else chosen.decimal_comma
+        return replace(found, decimal_comma=comma)
+    if found.kind is Kind.DATE:
+        day_first = is_day_first(sample) if chosen.day_first is None else chosen.day_first
+        return replace(found, day_first=day_first, last_year=last_year_of(sample))
+    return found
+
+
+def _with_listed_placeholders(
+    found: ColumnProfile, column: Column, sample: Sequence[str]
+) -> ColumnProfile:
+    frequent = column.by_frequency[:LISTED_VALUES]
+    is_placeholder = found.placeholder_test()
+    listed = {
+        value: int(count)
+        for value, count in zip(column.values[frequent], column.counts[frequent], strict=True)
+        if is_placeholder(value) and value.strip()
+    }
+    if found.kind is Kind.DATE:
+        listed |= dict.fromkeys(_early_epochs(found, sample), 1)
+    real = {
+        value.strip()
+        for value, count in listed.items()
+        if is_doubtful(value) and _is_real(value.strip(), count, found.kind, column, sample)
+    }
+    if found.kind is Kind.NAME:  # Also for records that arrive later.
+        real |= {"Na", "Nan", "Nat", "Nil", "Null", "Blank"} - {it.strip() for it in listed}
+    real_keys = set(map(key, real & {it.strip() for it in listed}))
+    return replace(
+        found,
+        placeholders=tuple(sorted(it for it in listed if key(it) not in real_keys)),
+        real_words=tuple(sorted(real)),
+    )
+
+
+def _early_epochs(found: ColumnProfile, sample: Sequence[str]) -> set[str]:
+    """Dates like 1900-01-01, where a calendar starts, if all the others are much later."""
+    dates = {it: parse_date(it, found.day_first, found.last_year) for it in sample}
+    years = {value: date.year for value, date in dates.items() if date and date.possible}
+    epochs = {value for value in years if looks_made_up(value, Kind.DATE)}
+    others = sorted(year for value, year in years.items() if value not in epochs)
+    return {it for it in epochs if others and years[it] + 10 <= others[len(others) // 50]}
+
+
+def _is_real(word: str, count: int, kind: Kind, column: Column, sample: Sequence[str]) -> bool:
+    """Whether a word like "Null" or "NA" is written as the column's real values are."""
+    if not sample or not word.isalpha():
+        return False
+    cased_alike = np.mean([_case(it) == _case(word) for it in sample]) >= 0.5
+    if kind is Kind.NAME:
+        rare = count <= max(3, column.counts.sum() / 500)
+        return bool(cased_alike and rare and word.lower() != "none")
+    if word.lower() == "blank":
+        return bool(cased_alike and count <= 3)
+    # Namibia, North America and North Dakota among other two-letter codes.
+    return bool(cased_alike and len(word) == 2 == median(len(it.strip()) for it in sample))
+
+
+def _case(text: str) -> tuple[bool, bool]:
+    return text.isupper(), text.islower()
+
+
+def _profile_in_table(
+    column: Column, found: ColumnProfile, chosen: ColumnSettings, strangers: Strangers
+) -> ColumnProfile:
+    """What only the records that share a value can show."""
+    if not found.evidence:
+        return found
+    if chosen.evidence is None and _is_constant(column, found, strangers):
+        return replace(found, evidence=False, reason="Different entities all have the same value.")
+    if chosen.placeholders is not None:
+        return found
+    dummies = strangers.dummies(column)
+    made_up = {value for value in dummies if looks_made_up(value, found.kind)}
+    found = replace(found, placeholders=tuple(sorted({*found.placeholders, *made_up})))
+    new_years = _new_years(column, found) if found.kind is Kind.DATE else set()
+    weak = tuple(sorted({*dummies, *new_years} - made_up))
+    return replace(found, weak=weak, weak_new_year=bool(new_years))
+
+
+def _is_constant(column: Column, found: ColumnProfile, strangers: Strangers) -> bool:
+    """One value throughout. In a table of one entity's records, that is still evidence."""
+    if len(column.values) > 20:
+        return False
+    forms = normalise(list(column.values), found)
+    if len(set(forms) - {""}) != 1:
+        return False
+    rows = np.flatnonzero(np.array(list(map(bool, forms)))[column.codes])
+    return len(rows) >= 4 and strangers.entities(column, rows) >= 3.5
+
+
+def _new_years(column: Column, found: ColumnProfile) -> set[str]:
+    """The column's 1 Januarys, if there are far more of them than one day in 365 explains."""
+    frequent = column.by_frequency[:LISTED_VALUES]
+    first_days, rows, dated = set(), 0, 0
+    for value, count in zip(column.values[frequent], column.counts[frequent].tolist(), strict=True):
+        date = parse_date(value, found.day_first, found.last_year)
+        if date and date.day and not found.is_placeholder(value):
+            dated += count
+            if date.month == date.day == 1:
+                first_days.add(value)
+                rows += count
+    dated += int(column.counts[column.by_frequency[LISTED_VALUES:]].sum())
+    return first_days if len(first_days) >= 3 and rows > 4 * dated / 365 else set()
