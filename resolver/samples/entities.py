@@ -1,0 +1,96 @@
+"""The truth behind a table: entities, their relatives, and what changes in their lives."""
+
+import numpy as np
+
+from resolver.arrays import Ints
+from resolver.samples import linked
+from resolver.samples.domain import Relative
+from resolver.samples.recipe import Recipe
+from resolver.samples.templates import Facts, Writer, blanks
+from resolver.samples.vocabulary import Vocabulary
+
+
+def invent(recipe: Recipe, writer: Writer) -> Facts:
+    """Each entity's facts. They are drawn in order, so a later one can build on an earlier one."""
+    count = int(recipe.entities.max()) + 1
+    for name, share in recipe.domain.pools.items():
+        size = 3 + int(count * share)
+        writer.pools[name] = Vocabulary.zipf(writer.draw(name, size), shift=3 + size / 30)
+    families = _families(recipe, writer, count)
+    facts: Facts = {}
+    for name in recipe.domain.facts:
+        drawn = _draw(name, recipe, writer, facts, np.arange(count))
+        facts |= drawn
+        for relative, members, heads in families:
+            if name in relative.share:
+                for values in drawn.values():
+                    values[members] = values[heads]
+            for part in drawn.keys() & relative.own.keys() - recipe.absent:
+                facts[part][members] = writer.choose(relative.own[part], facts, heads)
+    return facts
+
+
+def as_recorded(recipe: Recipe, writer: Writer, facts: Facts, entities: Ints) -> Facts:
+    """Each record's facts: its entity's, from before or after a change, with slips."""
+    rows = {name: values[entities] for name, values in facts.items()}
+    _change(recipe, writer, facts, entities, rows)
+    for name, templates in recipe.domain.per_record.items():
+        rows[name] = writer.choose(templates, rows, np.arange(len(entities)))
+    carelessness = np.array([habit.carelessness for habit in recipe.habits])[recipe.written_by]
+    # Slips gather in some records, as they do when one form is filled in badly.
+    rates = recipe.noise * carelessness * writer.rng.gamma(3, 1 / 3, len(entities))
+    for name, slips in recipe.domain.slips.items():
+        for slip in slips:
+            hit = writer.rng.random(len(entities)) < rates / 2 / len(slips) ** 0.4
+            rows[name][hit] = writer.apply(slip, rows[name][hit])
+    return rows
+
+
+def _draw(name: str, recipe: Recipe, writer: Writer, facts: Facts, rows: Ints) -> Facts:
+    templates = recipe.domain.facts[name]
+    if templates == ("<person>",):
+        parts = linked.person(writer, len(rows))
+    elif templates == ("<place>",):
+        parts = linked.place(writer, len(rows), recipe.towns)
+    elif name in recipe.absent:
+        return {name: blanks(len(rows))}
+    else:
+        return {name: writer.choose(templates, facts, rows)}
+    return {f"{name}.{part}": values for part, values in parts.items()}
+
+
+def _families(recipe: Recipe, writer: Writer, count: int) -> list[tuple[Relative, Ints, Ints]]:
+    """Each kind of relative that the shown facts can tell apart, its members and their heads."""
+    shown = recipe.shown
+    kinds = [
+        kind
+        for kind in recipe.domain.relatives.values()
+        if not kind.needs or shown.intersection(kind.needs)
+    ]
+    related = writer.chance(count, recipe.kinship)
+    if not kinds or related.all():
+        return []
+    weights = np.array([kind.weight for kind in kinds])
+    kind_of = writer.rng.choice(len(kinds), count, p=weights / weights.sum())
+    unrelated = writer.rng.permutation(np.flatnonzero(~related))
+    families = []
+    for number, kind in enumerate(kinds):
+        members = np.flatnonzero(related & (kind_of == number))
+        heads = unrelated[: 1 + len(members) // kind.crowd] if kind.crowd else unrelated
+        families.append((kind, members, writer.rng.choice(heads, len(members))))
+    return families
+
+
+def _change(recipe: Recipe, writer: Writer, facts: Facts, entities: Ints, rows: Facts) -> None:
+    """Give about half the records of some entities a new value, while two anchors still hold."""
+    shown, count = recipe.shown, int(recipe.entities.max()) + 1
+    spare = np.full(count, len(shown.intersection(recipe.domain.anchors)) - 2)
+    for name, chance in recipe.domain.changes.items():
+        changed = writer.chance(count, chance * recipe.change) & (spare > 0)
+        if name not in shown or not changed.any():
+            continue
+        spare -= changed
+        later = changed[entities] & writer.chance(len(entities), 0.45)
+        position = np.cumsum(changed) - 1
+        for part, values in _draw(name, recipe, writer, facts, np.flatnonzero(changed)).items():
+            rows[part][later] = values[position[entities[later]]]
