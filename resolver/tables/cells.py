@@ -83,13 +83,12 @@ def frame_text(frame: pd.DataFrame) -> pa.Table:
     return pa.table(columns, names=names)
 
 
-def checked_frame(table: pa.Table, where: str, first_row: int = 1) -> pd.DataFrame:
-    """Arrow text as a frame, if no cell is past the limit."""
+def check_cells(table: pa.Table, where: str, first_row: int = 1) -> None:
+    """Refuse a table of text that has a cell past the limit."""
     for name, column in zip(table.column_names, table.columns, strict=True):
         row = limits.first_long_cell(column, limits.CELL_CHARACTERS)
         if row is not None:
             raise limits.long_cell_error(f"{where}, row {first_row + row}", name)
-    return text_frame(table.column_names, table.columns)
 
 
 def _header_text(name: object) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from resolver.arrays import Ints, Strings
 from resolver.errors import InputError
 from resolver.tables import limits
-from resolver.tables.cells import TEXT, checked_frame, frame_text
+from resolver.tables.cells import TEXT, check_cells, frame_text, text_frame
 from resolver.tables.headers import align_names, find_column, match_column
 from resolver.tables.table import Table
 from resolver.tables.wording import counted, quoted
@@ -42,7 +42,9 @@ class Records:
         named = [name for name in frame.index.names if name is not None and name not in frame]
         if named:
             frame = frame.reset_index(level=named)
-        table = Table("The table", checked_frame(frame_text(frame), "The table"))
+        text = frame_text(frame)
+        check_cells(text, "The table")
+        table = Table("The table", text_frame(text.column_names, text.columns))
         return cls.from_table(table, id, source, first_number=first_number)
 
     @classmethod

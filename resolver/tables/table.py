@@ -34,7 +34,7 @@ class Table:
     name: str
     frame: pd.DataFrame
     format: str = "frame"
-    assumed: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen)
+    assumed: ReadOptions = ReadOptions()
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     lines: Ints | None = None

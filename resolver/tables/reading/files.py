@@ -1,0 +1,125 @@
+"""One face for a file on disk and an upload, and the step from its bytes to text."""
+
+import codecs
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import chardet
+
+from resolver.errors import InputError, LimitError
+from resolver.tables import limits
+from resolver.tables.wording import quoted
+
+File = str | os.PathLike[str] | tuple[str, bytes]
+"""A path, or the name and bytes of an upload."""
+
+# What Windows, macOS and databases save. With DOS code pages or Big5 among the candidates, an
+# English table with a few accented names is taken for one of them; they can be asked for by name.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("gb18030", "mac-roman"),
+)
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file's name for messages, and its path or its bytes."""
+
+    name: str
+    content: Path | bytes
+
+    def open(self) -> BinaryIO:
+        return io.BytesIO(self.content) if isinstance(self.content, bytes) else self.path.open("rb")
+
+    def read(self, size: int = -1) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    @property
+    def path(self) -> Path:
+        return self.content if isinstance(self.content, Path) else Path(self.name)
+
+    @property
+    def is_folder(self) -> bool:
+        return isinstance(self.content, Path) and self.content.is_dir()
+
+
+@contextmanager
+def opened(file: File) -> Iterator[Input]:
+    """The file, if it is within the limit. Failures to read it become messages that name it."""
+    name = file[0] if isinstance(file, tuple) else os.fspath(file)
+    try:
+        content: Path | bytes = file[1] if isinstance(file, tuple) else Path(name)
+        if isinstance(content, Path) and content.is_fifo():  # It can be read only once.
+            with content.open("rb") as stream:
+                content = b"".join(_blocks_within_limit(stream, name))
+        check_size(name, len(content) if isinstance(content, bytes) else content.stat().st_size)
+        yield Input(name, content)
+    except FileNotFoundError as error:
+        raise InputError(f"{name}: there is no such file.") from error
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror or error}.") from error
+    except MemoryError as error:
+        raise LimitError(f"{name} does not fit in memory. Split it into smaller files.") from error
+
+
+def check_size(name: str, size: int) -> None:
+    """Refuse a file with too many bytes."""
+    limits.check(name, size, limits.FILE_BYTES, "bytes", "Split it into smaller files.")
+
+
+def encoding_of(data: bytes, name: str, asked: str | None) -> str:
+    """The encoding that the user asked for, or else the one that chardet finds."""
+    if asked is not None:
+        try:
+            b"\0\0\0\0".decode(asked)
+        except (LookupError, ValueError) as error:
+            message = f"{quoted(asked)} is not an encoding. Examples: utf-8, cp1252, utf-16."
+            raise InputError(message) from error
+        return codecs.lookup(asked).name
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )["encoding"]
+    if found is None:
+        raise InputError(
+            f"{name} is not text, an Excel workbook or Parquet. If it is text, set its encoding."
+        )
+    return found
+
+
+def decoding_error(data: bytes, name: str, encoding: str) -> InputError:
+    """The message for bytes that are not in `encoding`, with the line of the first."""
+    where = name
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = data[: error.start].decode(encoding, "replace")
+        where += f", line {before.count(chr(10) if chr(10) in before else chr(13)) + 1}"
+    except UnicodeError:
+        pass
+    return InputError(f"{where}: the text is not valid {encoding}. Set another encoding.")
+
+
+def read_text(file: File, encoding: str | None = None) -> str:
+    """A whole text file, without a byte-order mark. Line ends stay as they are."""
+    with opened(file) as source:
+        data = source.read()
+        encoding = encoding_of(data, source.name, encoding)
+        try:
+            return data.decode(encoding).removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise decoding_error(data, source.name, encoding) from error
+
+
+def _blocks_within_limit(stream: BinaryIO, name: str) -> Iterator[bytes]:
+    size = 0
+    while block := stream.read(1 << 24):
+        size += len(block)
+        check_size(name, size)
+        yield block

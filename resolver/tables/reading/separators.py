@@ -1,0 +1,97 @@
+"""Which character separates the cells of a text file."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+from resolver.errors import InputError
+from resolver.tables.reading import layout
+from resolver.tables.reading.layout import Row
+from resolver.tables.reading.splitting import Splitter
+from resolver.tables.table import SEPARATORS
+from resolver.tables.wording import quoted
+
+# Where two fit equally well, the one that is rarer in prose is the separator.
+_CANDIDATES = ("\t", ";", "|", ",")
+
+
+def asked_separator(text: str) -> str:
+    """The separator that a user means by a name, a character or `\\t`."""
+    separator = SEPARATORS.get(text.lower(), text).replace("\\t", "\t")
+    if separator[1:] not in ("", " ") or set(separator) & set('"\r\n') or separator == "  ":
+        names = ", ".join(SEPARATORS)
+        raise InputError(f"The separator must be one character or one of {names}: {quoted(text)}.")
+    return separator
+
+
+def declared_separator(line: str) -> str | None:
+    """The separator that Excel's `sep=` line names."""
+    found = re.fullmatch(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]*', line, re.IGNORECASE)
+    return found[1] if found else None
+
+
+def find_separator(lines: Sequence[str], quotes: bool | None, header_is_first: bool) -> str:
+    """The separator that gives most of these lines the same number of cells, or "" for none."""
+    best, best_score = "", (0.0, 0)
+    for character in _CANDIDATES:
+        rows = _rows(lines, character, quotes)
+        spaced = _is_spaced(rows)
+        if spaced:
+            rows = _rows(lines, character + " ", quotes)
+        score = _score(rows)
+        if score > best_score and not _is_list(rows, character, spaced, header_is_first):
+            best, best_score = character + " " * spaced, score
+    return best
+
+
+def with_space(lines: Sequence[str], character: str, quotes: bool | None) -> str:
+    """The character, followed by a space if it always is."""
+    return character + " " * _is_spaced(_rows(lines, character, quotes))
+
+
+def _rows(lines: Sequence[str], separator: str, quotes: bool | None) -> list[Row]:
+    rows = Splitter("", separator, quotes, lenient=True).rows(lines)
+    return list(islice((row for row in rows if any(map(str.strip, row[1]))), layout.HEAD_ROWS))
+
+
+def _usual_width(rows: Sequence[Row]) -> tuple[int, int]:
+    """The commonest number of cells above one, and how many rows have it."""
+    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+    return max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
+
+
+def _score(rows: Sequence[Row]) -> tuple[float, int]:
+    """How regular the rows are, and then how many cells they fill."""
+    width, regular = _usual_width(rows)
+    if not width:
+        return 0.0, 0
+    divided = sum(len(cells) > 1 for _, cells in rows)
+    return (regular + divided) / len(rows), max(layout.filled(cells) for _, cells in rows)
+
+
+def _is_spaced(rows: Sequence[Row]) -> bool:
+    width, _ = _usual_width(rows)
+    spaced = [
+        any(cells[1:]) and all(cell[0] == " " for cell in cells[1:] if cell)
+        for _, cells in rows
+        if len(cells) == width
+    ]
+    return bool(spaced) and spaced[0] and sum(spaced) >= 0.9 * len(spaced)
+
+
+def _is_list(rows: Sequence[Row], character: str, spaced: bool, header_is_first: bool) -> bool:
+    """Whether this is one column whose values hold the character, as "Smith, Ann" does."""
+    if len(rows[0][1]) > 1:
+        return False
+    if header_is_first:
+        return True
+    start = layout.header_position(rows)
+    if len(rows[start][1]) == 1:
+        return True
+    if character == "\t" or any(layout.gap_follows(rows, at) for at in range(start)):
+        return False
+    width = len(rows[start][1])
+    regular = sum(len(cells) >= width for _, cells in rows[start:]) >= 0.8 * len(rows[start:])
+    names = not layout.looks_like_record(rows[start:])
+    return not (names and (regular or width > 3) and (not spaced or width > 3))

@@ -1,0 +1,215 @@
+"""Write tables as CSV, workbooks or Parquet, a frame at a time. Nothing is ever cut."""
+
+import io
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from resolver.errors import InputError, LimitError
+from resolver.tables.cells import frame_text
+from resolver.tables.formats import Format
+from resolver.tables.guard import FORMULA_START, guard_formulas
+from resolver.tables.staging import staged
+from resolver.tables.wording import quoted
+
+__all__ = ["Format", "Frames", "output_paths", "table_bytes", "write_table", "write_tables"]
+
+Frames = pd.DataFrame | Iterable[pd.DataFrame]
+"""A table, whole or as at least one frame; the first frame gives the columns."""
+
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+SHEET_CELL_CHARACTERS = 32_767
+
+_BATCH_ROWS = 100_000
+# Every usual separator is quoted, so that no reader can take it for this file's.
+_NEEDS_QUOTES = r'[",;|\t\r\n]'
+
+
+def write_table(
+    frames: Frames,
+    path: Path,
+    format: Format | str | None = None,
+    *,
+    guard: bool = True,
+    bom: bool = False,
+    inputs: Iterable[Path] = (),
+) -> None:
+    """Write one file, whole or not at all. Without `format`, the file's ending gives it.
+
+    `guard` and `bom` are for CSV; with a byte-order mark, Excel shows accents rightly.
+    """
+    path = Path(path)
+    format = _format(format or path.suffix.lstrip(".") or Format.CSV)
+    with staged([path], inputs) as (temporary,), temporary.open("wb") as file:
+        _write(frames, file, format, path.name, guard, bom)
+
+
+def write_tables(
+    tables: Mapping[str, Frames],
+    folder: Path,
+    format: Format | str = Format.CSV,
+    *,
+    guard: bool = True,
+    inputs: Iterable[Path] = (),
+) -> list[Path]:
+    """Write `<name>.<format>` for each table: all of them or none. Returns their paths."""
+    format = _format(format)
+    paths = output_paths(tables, folder, format)
+    for frames, path in zip(tables.values(), paths, strict=True):
+        if format is Format.XLSX and isinstance(frames, pd.DataFrame):
+            _check_sheet(path.name, *frames.shape)
+    with staged(paths, inputs) as temporaries:
+        for frames, temporary in zip(tables.values(), temporaries, strict=True):
+            with temporary.open("wb") as file:
+                _write(frames, file, format, temporary.name, guard, bom=False)
+    return paths
+
+
+def output_paths(names: Iterable[str], folder: Path, format: Format) -> list[Path]:
+    """Where `write_tables` puts these tables."""
+    return [Path(folder) / f"{name}.{format}" for name in names]
+
+
+def table_bytes(
+    frames: Frames, format: Format | str = Format.CSV, *, guard: bool = True, bom: bool = False
+) -> bytes:
+    """The file that `write_table` would write, for a download."""
+    file = io.BytesIO()
+    _write(frames, file, _format(format), "The export", guard, bom)
+    return file.getvalue()
+
+
+def _format(name: Format | str) -> Format:
+    try:
+        return Format(name.lower())
+    except ValueError as error:
+        raise InputError(f"Cannot write {quoted(name)} files: use {', '.join(Format)}.") from error
+
+
+def _write(
+    frames: Frames, file: BinaryIO, format: Format, name: str, guard: bool, bom: bool
+) -> None:
+    if format is Format.XLSX and isinstance(frames, pd.DataFrame):
+        _check_sheet(name, *frames.shape)
+    batches = _batches(frames, keep_numbers=format is Format.PARQUET)
+    first = next(batches)
+    batches = chain([first], batches)
+    if format is Format.PARQUET:
+        with pq.ParquetWriter(file, first.schema) as writer:
+            for batch in batches:
+                writer.write_table(batch.cast(first.schema))
+    elif format is Format.XLSX:
+        _write_workbook(first.column_names, batches, file, name)
+    else:
+        file.write("\ufeff".encode() if bom else b"")
+        header = [pa.array([column], pa.large_string()) for column in first.column_names]
+        file.write(_csv_lines(header, guard))
+        for batch in batches:
+            file.write(_csv_lines([column.combine_chunks() for column in batch.columns], guard))
+
+
+def _batches(frames: Frames, keep_numbers: bool) -> Iterator[pa.Table]:
+    """The table as Arrow text, in at least one piece."""
+    columns = None
+    for frame in [frames] if isinstance(frames, pd.DataFrame) else frames:
+        columns = frame.columns if columns is None else columns
+        if not frame.columns.equals(columns):
+            raise ValueError("The frames of one table must have the same columns.")
+        for start in range(0, max(len(frame), 1), _BATCH_ROWS):
+            piece = frame.iloc[start : start + _BATCH_ROWS]
+            table = frame_text(piece)
+            for at, kind in enumerate(piece.dtypes if keep_numbers else ()):
+                if isinstance(kind, np.dtype) and kind.kind in "biuf":
+                    table = table.set_column(
+                        at, table.column_names[at], pa.array(piece.iloc[:, at])
+                    )
+            yield table
+    if columns is None:
+        raise ValueError("A table needs at least one frame, even if it has no rows.")
+
+
+def _csv_lines(columns: list[pa.Array], guard: bool) -> bytes:
+    if not columns or not len(columns[0]):
+        return b""
+    # A row of one blank cell would be an empty line.
+    needs_quotes = _NEEDS_QUOTES + ("|^$" if len(columns) == 1 else "")
+    fields = [_csv_fields(column, needs_quotes, guard) for column in columns]
+    lines = pc.binary_join_element_wise(*fields, _scalar(","))
+    whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), _scalar("\n"))
+    return bytes(whole[0].as_buffer()) + b"\n"
+
+
+def _csv_fields(cells: pa.Array, needs_quotes: str, guard: bool) -> pa.Array:
+    """Cells as CSV fields. One pass finds the few that need any work."""
+    special = pc.match_substring_regex(cells, f"{needs_quotes}|{FORMULA_START}")
+    if not special.true_count:
+        return cells
+    fields = cells.filter(special)
+    fields = guard_formulas(fields) if guard else fields
+    mark = _scalar('"')
+    doubled = pc.replace_substring(fields, '"', '""')
+    enclosed = pc.binary_join_element_wise(mark, doubled, mark, _scalar(""))
+    fields = pc.if_else(pc.match_substring_regex(fields, needs_quotes), enclosed, fields)
+    return pc.replace_with_mask(cells, special, fields)
+
+
+def _scalar(text: str) -> pa.Scalar:
+    return pa.scalar(text, pa.large_string())
+
+
+def _write_workbook(
+    names: list[str], batches: Iterator[pa.Table], file: BinaryIO, name: str
+) -> None:
+    rows = (
+        row
+        for batch in batches
+        for row in zip(*(column.to_pylist() for column in batch.columns), strict=True)
+    )
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        book = xlsxwriter.Workbook(file, options)
+        sheet = book.add_worksheet()
+        # The text format keeps a cell from turning into a number or a formula when it is edited.
+        text, bold = (book.add_format({"num_format": "@", "bold": on}) for on in (False, True))
+        sheet.set_column(0, max(len(names) - 1, 0), 20, text)
+        sheet.freeze_panes(1, 0)
+        for number, row in enumerate(chain([names], rows)):
+            _check_sheet(name, number, len(names))
+            for column, cell in enumerate(row):
+                if _too_long_for_excel(cell):
+                    raise LimitError(
+                        f"{name}, row {number + 1}: the cell in column {quoted(names[column])} is "
+                        f"longer than the {SHEET_CELL_CHARACTERS:,} characters that Excel holds. "
+                        "Export it as CSV or Parquet."
+                    )
+                if cell:
+                    sheet.write_string(number, column, cell, text if number else bold)
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise OSError(str(error)) from error
+
+
+def _too_long_for_excel(cell: str) -> bool:
+    """Excel counts UTF-16 units, of which an emoji takes two."""
+    limit = SHEET_CELL_CHARACTERS
+    return len(cell) * 2 > limit and len(cell.encode("utf-16-le")) > limit * 2
+
+
+def _check_sheet(name: str, rows: int, columns: int) -> None:
+    if rows >= SHEET_ROWS or columns > SHEET_COLUMNS:
+        raise LimitError(
+            f"{name} is too large for an Excel sheet, which holds {SHEET_ROWS - 1:,} rows below "
+            f"the header and {SHEET_COLUMNS:,} columns. Export it as CSV or Parquet."
+        )
