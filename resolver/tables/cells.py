@@ -33,11 +33,13 @@ def cell_text(value: object) -> str:
         return json.dumps(plain, ensure_ascii=False, default=cell_text) if len(plain) else ""
     if isinstance(value, set | frozenset):
         return cell_text(sorted(map(cell_text, value)))
-    if pd.isna(value) is True or pd.isna(value) is np.True_:  # type: ignore[call-overload]
+    if pd.api.types.is_scalar(value) and pd.isna(value):
         return ""
     if isinstance(value, float | np.floating):
         # Whole numbers become floats in workbooks, and in pandas beside a blank.
-        return np.format_float_positional(value, trim="-") if abs(value) < 1e21 else str(value)
+        return (
+            np.format_float_positional(value, trim="-") if abs(float(value)) < 1e21 else str(value)
+        )
     if isinstance(value, Decimal):
         return format(value, "f")
     if isinstance(value, datetime):
@@ -97,8 +99,8 @@ def _header_text(name: object) -> str:
 
 
 def _series_text(series: "pd.Series[Any]") -> pa.Array | pa.ChunkedArray:
-    if isinstance(series.dtype, pd.SparseDtype):
-        series = series.sparse.to_dense()
+    if isinstance(series.array, pd.arrays.SparseArray):
+        series = pd.Series(np.asarray(series))
     if isinstance(series.dtype, pd.StringDtype) or pd.api.types.is_integer_dtype(series.dtype):
         return arrow_text(pa.array(series))
     if series.dtype == object:

@@ -15,6 +15,8 @@ def check_outputs(paths: Sequence[Path], inputs: Iterable[Path] = ()) -> None:
     inputs = [Path(path) for path in inputs]
     with _explained(paths):
         for path in paths:
+            if sum(other.resolve() == path.resolve() for other in paths) > 1:
+                raise OutputError(f"Two outputs would both be written to {path}.")
             folder = next(parent for parent in path.absolute().parents if parent.exists())
             if not folder.is_dir():
                 raise OutputError(f"Cannot write {path}: {folder} is a file, not a folder.")
@@ -97,6 +99,8 @@ def _explained(paths: Sequence[Path]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if not paths:
+            raise
         where = paths[0] if len(paths) == 1 else f"in {paths[0].parent}"
         locked = " Is a file open in another program?" * isinstance(error, PermissionError)
         raise OutputError(

@@ -21,9 +21,9 @@ def listed(items: Sequence[object], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def counted(count: int, noun: str) -> str:
-    """A count with its noun, which must take a plain "s"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """A count with its noun. Without `plural`, the noun takes an "s"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def places(unit: str, numbers: Sequence[object]) -> str:

@@ -17,12 +17,12 @@ from xlsxwriter.exceptions import FileCreateError
 
 from resolver.errors import InputError, LimitError
 from resolver.tables.cells import frame_text
-from resolver.tables.formats import Format
+from resolver.tables.formats import Format, output_paths
 from resolver.tables.guard import FORMULA_START, guard_formulas
 from resolver.tables.staging import staged
 from resolver.tables.wording import quoted
 
-__all__ = ["Format", "Frames", "output_paths", "table_bytes", "write_table", "write_tables"]
+__all__ = ["Format", "Frames", "table_bytes", "write_table", "write_tables"]
 
 Frames = pd.DataFrame | Iterable[pd.DataFrame]
 """A table, whole or as at least one frame; the first frame gives the columns."""
@@ -74,11 +74,6 @@ def write_tables(
             with temporary.open("wb") as file:
                 _write(frames, file, format, temporary.name, guard, bom=False)
     return paths
-
-
-def output_paths(names: Iterable[str], folder: Path, format: Format) -> list[Path]:
-    """Where `write_tables` puts these tables."""
-    return [Path(folder) / f"{name}.{format}" for name in names]
 
 
 def table_bytes(

@@ -95,10 +95,11 @@ def source_labels(tables: Sequence[Table]) -> list[str]:
         (path.stem, path.name, f"{path.parent.name}/{path.stem}", f"{path.stem}/{sheet}", str(path))
         for path, sheet in zip(paths, (table.assumed.sheet for table in tables), strict=True)
     ]
-    labels = []
+    labels: list[str] = []
     for own, path in zip(spellings, paths, strict=True):
         rivals = [other for other in spellings if other is not own]
         free = [label for at, label in enumerate(own) if all(label != r[at] for r in rivals)]
+        free = [label for label in free if label not in labels]
         if not free:
             raise InputError(f"{path} is given twice. Give it once, or rename one of the files.")
         labels.append(free[0])

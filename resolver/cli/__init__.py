@@ -1,0 +1,64 @@
+"""The `resolver` command. Each command imports the engine itself, so that `--help` is quick."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from resolver.cli import add, app, canonicalize, evaluate, resolve, sample, train
+from resolver.cli.console import note
+from resolver.errors import ResolverError
+
+commands = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+commands.command()(app.app)
+commands.command()(resolve.resolve)
+commands.command()(train.train)
+commands.command()(canonicalize.canonicalize)
+commands.command()(evaluate.evaluate)
+commands.command()(sample.sample)
+commands.command()(add.add)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"Entity Curator {version('entity-curator')}")
+        raise typer.Exit
+
+
+@commands.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Entity Curator: find the records that mean one thing, and choose their best values."""
+
+
+def run(arguments: Sequence[str] | None = None) -> None:
+    """Run one command and exit: 0 if it worked, 1 for bad input, 2 for a wrong command line."""
+    try:
+        commands(arguments, prog_name="resolver")
+    except ResolverError as error:
+        note(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        note("Error: there is not enough memory for this input. Nothing was written.")
+        sys.exit(1)
+
+
+def main() -> None:
+    """The installed command."""
+    # Being told to stop unwinds like Ctrl-C does, so that half-written files are removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    run()

@@ -1,0 +1,35 @@
+"""`resolver add`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from resolver.cli import options
+from resolver.cli.console import note, progress_bar
+
+
+def add(
+    project: Annotated[
+        Path, typer.Argument(metavar="PROJECT", help="A project file, from the app or Python.")
+    ],
+    files: options.Files,
+    drop_unknown: Annotated[
+        bool, typer.Option("--drop-unknown", help="Leave out columns that the project lacks.")
+    ] = False,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    header_row: options.HeaderRow = None,
+    sheet: options.Sheet = None,
+    quotes: options.Quotes = None,
+) -> None:
+    """Add new records to a project. Its ids, decisions and pins stay."""
+    from resolver.project import Project
+    from resolver.tables.reading import ReadOptions
+
+    reading = ReadOptions(encoding, separator, header_row, sheet, quotes)
+    with progress_bar() as progress:
+        changes = Project.open(project).add_files(
+            files, reading, drop_unknown=drop_unknown, progress=progress, note=note
+        )
+    note(changes.sentence)

@@ -1,0 +1,106 @@
+"""`resolver canonicalize`."""
+
+from itertools import count, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from resolver.cli import options
+from resolver.cli.console import note
+from resolver.tables.formats import RESULTS, Format, output_paths
+from resolver.tables.staging import check_outputs
+from resolver.tables.wording import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from resolver.arrays import Strings
+    from resolver.settings import Costs, Settings
+    from resolver.tables.records import Records
+
+
+def canonicalize(
+    files: options.Files,
+    clusters: Annotated[
+        Path, typer.Option(metavar="FILE", help="The entities, as record_id and entity_id.")
+    ],
+    out: options.Folder,
+    id: options.Id = None,
+    source: options.Source = None,
+    costs: Annotated[
+        str | None,
+        typer.Option(
+            metavar="INSERT,DELETE,SUBSTITUTE,COPY",
+            help="Take each column's centroid under these edit costs.",
+        ),
+    ] = None,
+    model: options.ModelFile = None,
+    settings_file: options.SettingsFile = None,
+    format: options.OutputFormat = Format.CSV,
+    no_guard: options.NoGuard = False,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    header_row: options.HeaderRow = None,
+    sheet: options.Sheet = None,
+    quotes: options.Quotes = None,
+) -> None:
+    """Choose each entity's values, for entities that you already have."""
+    from resolver.settings import Costs
+    from resolver.tables.gold import gold_entities, read_gold
+    from resolver.tables.reading import ReadOptions, read_records
+    from resolver.tables.writing import write_tables
+
+    inputs = options.given(*files, clusters, model, settings_file)
+    check_outputs(output_paths(RESULTS, out, format), inputs)
+    settings = options.load_settings(settings_file)
+    edit_costs = _learned_costs(model) if costs is None else Costs.parse(costs)
+    reading = ReadOptions(encoding, separator, header_row, sheet, quotes)
+    records = read_records(files, id, source, reading, note)
+    settings = settings.for_columns(records.cells.columns)
+    entities = gold_entities(read_gold(clusters, note=note), records.ids, note=note)
+
+    missing = entities == ""
+    if missing.any():
+        note(f"{clusters} leaves out {counted(int(missing.sum()), 'record')}; each stands alone.")
+        taken = set(entities)
+        fresh = (name for number in count(1) if (name := f"single-{number}") not in taken)
+        entities[missing] = list(islice(fresh, int(missing.sum())))
+    tables = _results(records, entities, settings, edit_costs)
+    write_tables(tables, out, format, guard=not no_guard, inputs=inputs)
+    found = counted(len(tables["entities"]), "entity", "entities")
+    note(f"{counted(len(records), 'record')}, {found}. The results are in {out}")
+
+
+def _learned_costs(model: Path | None) -> "dict[str, Costs] | None":
+    if model is None:
+        return None
+    from resolver.learning.model import Model
+
+    return dict(Model.load(model).costs)
+
+
+def _results(
+    records: "Records",
+    entities: "Strings",
+    settings: "Settings",
+    costs: "Costs | dict[str, Costs] | None",
+) -> "dict[str, pd.DataFrame]":
+    import numpy as np
+
+    from resolver import canonical
+    from resolver.tables import outputs
+    from resolver.tables.gold import number_entities
+    from resolver.tables.profile import profile
+
+    labels, ids = number_entities(entities)
+    profiles = profile(records, settings)
+    rules = canonical.fit_rules(records, labels, profiles, settings, costs=costs)
+    chosen = canonical.canonicalize(records, labels, profiles, rules)
+    origins = chosen.record_ids(records)
+    return {
+        "clusters": outputs.clusters_frame(records.ids, entities, np.ones(len(records))),
+        "entities": outputs.entities_frame(ids, np.bincount(labels), chosen.values),
+        "records": outputs.records_frame(records, entities),
+        "provenance": outputs.provenance_frame(ids, chosen.values, origins, chosen.rules),
+    }

@@ -1,0 +1,104 @@
+"""The options that several commands share."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from resolver.tables.formats import Format
+
+if TYPE_CHECKING:
+    from resolver.settings import Settings
+
+Files = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...",
+        help="CSV, TSV, Excel or Parquet files, or folders of Parquet. Each is a source.",
+    ),
+]
+Folder = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
+Id = Annotated[
+    str | None,
+    typer.Option(
+        "--id", metavar="COL", help="The column of record ids. Else records are numbered from 1."
+    ),
+]
+Source = Annotated[
+    str | None,
+    typer.Option("--source", metavar="COL", help="The column that says where a record is from."),
+]
+OnePerSource = Annotated[
+    bool, typer.Option("--one-per-source", help="No source lists an entity twice.")
+]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option("--ignore", metavar="COL", help="A column that is no evidence. May be repeated."),
+]
+SettingsFile = Annotated[
+    Path | None,
+    typer.Option("--settings", metavar="FILE", help="A JSON file of column kinds and rules."),
+]
+ModelFile = Annotated[
+    Path | None,
+    typer.Option("--model", metavar="FILE", help="A model from `resolver train` or the app."),
+]
+OutputFormat = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="The format of the results.")
+]
+NoGuard = Annotated[
+    bool,
+    typer.Option(
+        "--no-formula-guard", help="In CSV, put no apostrophe before cells that look like formulas."
+    ),
+]
+
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", metavar="NAME", help="Such as utf-8 or cp1252. Else guessed."),
+]
+Separator = Annotated[
+    str | None,
+    typer.Option(
+        "--separator",
+        metavar="CHAR",
+        help="A character, or comma, semicolon, tab, pipe, space or none. Else guessed.",
+    ),
+]
+HeaderRow = Annotated[
+    int | None,
+    typer.Option(
+        "--header-row", metavar="N", min=0, help="The header's line; 0 for none. Else guessed."
+    ),
+]
+Sheet = Annotated[
+    str | None,
+    typer.Option("--sheet", metavar="NAME", help="A sheet's name or number. Else the first table."),
+]
+Quotes = Annotated[
+    bool | None,
+    typer.Option(
+        "--quotes/--no-quotes",
+        help="Quotation marks always enclose cells, or are plain text. Else guessed.",
+    ),
+]
+
+
+def load_settings(
+    path: Path | None, ignore: list[str] | None = None, one_per_source: bool = False
+) -> "Settings":
+    """The settings file, if there is one, with the command line's options added."""
+    from resolver.settings import Settings
+
+    settings = Settings() if path is None else Settings.load(path)
+    return replace(
+        settings,
+        ignore=(*settings.ignore, *(ignore or ())),
+        one_per_source=settings.one_per_source or one_per_source,
+    )
+
+
+def given(*paths: Path | None) -> list[Path]:
+    """Those of these optional paths that were given."""
+    return [path for path in paths if path is not None]

@@ -1,0 +1,100 @@
+"""`resolver resolve`."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
+from typing import Annotated
+
+import typer
+
+from resolver.cli import options
+from resolver.cli.console import note, progress_bar
+from resolver.errors import InputError
+from resolver.tables.formats import RESULTS, Format, output_paths
+from resolver.tables.staging import check_outputs, staged
+from resolver.tables.wording import counted
+
+
+def resolve(
+    files: options.Files,
+    out: options.Folder,
+    id: options.Id = None,
+    source: options.Source = None,
+    one_per_source: options.OnePerSource = False,
+    ignore: options.Ignore = None,
+    model: options.ModelFile = None,
+    aliases: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Pairs of different words for one thing.")
+    ] = None,
+    settings_file: options.SettingsFile = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, metavar="P", help="Above 0.5 is stricter, below is looser."),
+    ] = None,
+    format: options.OutputFormat = Format.CSV,
+    no_guard: options.NoGuard = False,
+    export_aliases: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the aliases that were learned.")
+    ] = None,
+    timings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write each stage's seconds, as JSON.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
+    ] = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    header_row: options.HeaderRow = None,
+    sheet: options.Sheet = None,
+    quotes: options.Quotes = None,
+) -> None:
+    """Group records into entities, and choose each entity's values."""
+    from resolver.tables.reading import ReadOptions, read_records
+    from resolver.tables.writing import write_tables
+
+    inputs = options.given(*files, model, aliases, settings_file)
+    extras = options.given(export_aliases, timings)
+    check_outputs([*output_paths(RESULTS, out, format), *extras], inputs)
+    settings = options.load_settings(settings_file, ignore, one_per_source)
+    if threshold is not None:
+        settings = replace(settings, threshold=threshold)
+    if one_per_source and source is None and len(files) == 1:
+        raise InputError("--one-per-source needs sources: give several files, or --source.")
+
+    start = perf_counter()
+    reading = ReadOptions(encoding, separator, header_row, sheet, quotes)
+    records = read_records(files, id, source, reading, note)
+    settings = settings.for_columns(records.cells.columns)
+    seconds = {"read": perf_counter() - start}
+
+    # Bad input has been refused by now, without the wait for the engine's import.
+    from resolver.aliases import Dictionary
+    from resolver.api import resolve_records
+    from resolver.learning.model import Model
+
+    with progress_bar() as progress:
+        result = resolve_records(
+            records,
+            settings,
+            model=None if model is None else Model.load(model),
+            aliases=None if aliases is None else Dictionary.read(aliases),
+            scheduler=scheduler,
+            progress=progress,
+        )
+        progress("Writing the results", 1.0)
+        start = perf_counter()
+        with staged(extras, inputs) as temporaries:
+            places = dict(zip(extras, temporaries, strict=True))
+            if export_aliases is not None:
+                result.resolution.aliases.write(places[export_aliases])
+            tables = {name: getattr(result, name) for name in RESULTS}
+            write_tables(tables, out, format, guard=not no_guard, inputs=inputs)
+            if timings is not None:
+                seconds |= {**result.resolution.seconds, "write": perf_counter() - start}
+                places[timings].write_text(json.dumps(seconds, indent=2), encoding="utf-8")
+
+    if result.resolution.suggest_one_per_source and not settings.one_per_source:
+        note("No source seems to list an entity twice. If that is so, add --one-per-source.")
+    entities = counted(len(result.entities), "entity", "entities")
+    note(f"{counted(len(records), 'record')}, {entities}. The results are in {out}")

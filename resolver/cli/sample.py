@@ -1,0 +1,35 @@
+"""`resolver sample`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from resolver.cli import options
+from resolver.cli.console import note
+from resolver.tables.formats import Format, output_paths
+from resolver.tables.staging import check_outputs
+from resolver.tables.wording import counted
+
+
+def sample(
+    rows: Annotated[int, typer.Option(min=1, metavar="N", help="How many records to make.")],
+    out: options.Folder,
+    seed: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The same seed gives the same table.")
+    ] = 0,
+    kind: Annotated[
+        Literal["people", "citations", "companies"],
+        typer.Option(case_sensitive=False, help="What the records describe."),
+    ] = "people",
+    format: options.OutputFormat = Format.CSV,
+) -> None:
+    """Make a table with realistic noise, and its gold."""
+    from resolver import samples
+    from resolver.tables import limits
+    from resolver.tables.writing import write_tables
+
+    limits.check("--rows", rows, limits.ROWS, "rows", "Ask for fewer.")
+    check_outputs(output_paths(("records", "gold"), out, format))
+    made = getattr(samples, kind)(rows, seed)
+    records, gold = write_tables({"records": made.records, "gold": made.gold}, out, format)
+    note(f"{counted(rows, 'record')} in {records}, and their gold in {gold}")
