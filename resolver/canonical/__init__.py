@@ -1,1 +1,24 @@
 """Choose each attribute's value for an entity, and say why."""
+
+from resolver.canonical.choose import Canonical, canonicalize
+from resolver.canonical.explain import Candidate, Choice, explain_choice
+from resolver.canonical.fitting import Pick, fit_rules, learn_costs
+from resolver.canonical.rules import ColumnRule, Rules
+from resolver.canonical.search import accuracy
+from resolver.settings import Costs, Rule
+
+__all__ = [
+    "Candidate",
+    "Canonical",
+    "Choice",
+    "ColumnRule",
+    "Costs",
+    "Pick",
+    "Rule",
+    "Rules",
+    "accuracy",
+    "canonicalize",
+    "explain_choice",
+    "fit_rules",
+    "learn_costs",
+]

@@ -18,6 +18,7 @@ _TIME = re.compile(
     r"(?:t|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]\.?m\b\.?)?\s*(?:z|utc|gmt)?"
     r"(?:[+-]\d\d:?(?:\d\d)?)?"
 )
+_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?(?:\s*([ap])\.?m)?")
 _FLOAT = re.compile(r"^(\d{4,8})\.0$")
 _PARTS = re.compile(r"[0-9]+|[^\W\d_]+")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)[-/. ] ?(?:\d\d|\d{4})\b")
@@ -60,6 +61,14 @@ def parse_date(text: str, day_first: bool = True, last_year: int = LAST_YEAR) ->
         year, month = numbers if len(numbers[0]) > 2 else numbers[::-1]
         return Date(_year(year, last_year), int(month)) if int(month) <= 12 else None
     return _numeric(numbers, day_first, last_year) if numbers else None
+
+
+def time_of_day(text: str) -> int:
+    """The seconds since midnight of a date that has a time, and else 0."""
+    if not (found := _CLOCK.search(text.lower())):
+        return 0
+    hour = int(found[1]) % 12 + 12 * (found[4] == "p") if found[4] else int(found[1])
+    return 3600 * hour + 60 * int(found[2]) + int(found[3] or 0)
 
 
 def month_of(word: str) -> int:

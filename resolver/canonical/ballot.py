@@ -1,0 +1,182 @@
+"""One column's disputed cells, and the winner of each under a rule.
+
+A rule is a list of keys. Each key keeps the candidates of a cell that are lowest by it, and a key
+is computed only for the cells that are still tied.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from resolver.arrays import Bools, Floats, Ints, Strings
+from resolver.canonical.centroid import Tally, average_costs, lowest, shortlist, tally, winners
+from resolver.canonical.entities import Entities
+from resolver.canonical.rules import ColumnRule
+from resolver.canonical.shortening import is_partial, spells_out
+from resolver.settings import Costs, Rule
+from resolver.tables.normalise import form_of, normalise
+
+Key = Callable[[Ints], Floats]
+
+
+class Ballot:
+    """`candidates` tallies the cells with several values; keys take positions in it."""
+
+    def __init__(self, entities: Entities, name: str, common_words: str = "") -> None:
+        self.entities = entities
+        self.column = entities.columns[name]
+        self.profile = entities.profiles[name]
+        self.common_words = common_words
+        whole = tally(entities.labels, self.column.codes, np.ones_like(entities.labels))
+        _, sizes = whole.runs()
+        several = np.repeat(sizes > 1, sizes)
+        self.unanimous, disputed = whole.where(~several), whole.where(several)
+        # Candidates have codes of their own, so that only their values are worked on.
+        self.column_codes, codes = np.unique(disputed.codes, return_inverse=True)
+        self.values: Strings = self.column.values[self.column_codes]
+        self.candidates = Tally(disputed.groups, codes, disputed.counts)
+
+    def elect(self, rule: ColumnRule) -> Ints:
+        """The position of each disputed cell's winner."""
+        return self.elect_with_reasons(rule)[0]
+
+    def elect_with_reasons(self, rule: ColumnRule) -> tuple[Ints, list[str]]:
+        """The winners, and the names of the keys that put some candidate out."""
+        everyone = np.arange(len(self.candidates.codes))
+        best, reasons = self._narrow(everyone, rule)
+        if rule.completes and len(fuller := self._completions(best)):
+            groups = self.candidates.groups
+            better, _ = self._narrow(fuller, rule)
+            best[np.searchsorted(groups[best], groups[better])] = better
+            reasons = ["completion"]
+        return best, reasons
+
+    def codes(self, rule: ColumnRule) -> Ints:
+        """Per entity, the column's code of the chosen value, or -1."""
+        chosen = np.full(self.entities.count, -1, np.int64)
+        chosen[self.unanimous.groups] = self.unanimous.codes
+        best = self.candidates.where(self.elect(rule))
+        chosen[best.groups] = self.column_codes[best.codes]
+        return chosen
+
+    def distances(self, costs: Costs, at: Ints) -> Floats:
+        """The average edit cost to the whole cell; infinite beyond a large cell's shortlist."""
+        groups = self.candidates.groups
+        wanted = np.zeros(self.entities.count, bool)
+        wanted[groups[at]] = True
+        listed = shortlist(self.candidates.where(wanted[groups]), self.values)
+        distances = np.full(len(groups), np.inf)
+        found = average_costs(listed, self.trimmed, costs)
+        distances[self._positions(listed.groups, listed.codes)] = found
+        return distances[at]
+
+    @cached_property
+    def trimmed(self) -> Strings:
+        """Stray spaces must not make a value the fullest."""
+        return np.array([" ".join(value.split()) for value in self.values], object)
+
+    @cached_property
+    def forms(self) -> Strings:
+        return np.array(list(map(form_of(self.profile), self.values)), object)
+
+    @cached_property
+    def pooled_counts(self) -> Floats:
+        """Per candidate, the records of its cell that have it in any spelling."""
+        codes, forms = pd.factorize(np.where(self.forms == "", self.values, self.forms))
+        cells = self.candidates.groups * len(forms) + codes[self.candidates.codes]
+        _, pool = np.unique(cells, return_inverse=True)
+        return np.bincount(pool, self.candidates.counts).astype(np.float64)[pool]
+
+    def _narrow(self, alive: Ints, rule: ColumnRule) -> tuple[Ints, list[str]]:
+        reasons = []
+        for name, key in self._keys(rule):
+            _, sizes = self.candidates.where(alive).runs()
+            tied = np.repeat(sizes > 1, sizes)
+            if not tied.any():
+                return alive, reasons
+            keep = ~tied
+            keep[tied] = lowest(self.candidates.groups[alive[tied]], key(alive[tied]))
+            reasons += [] if keep.all() else [name]
+            alive = alive[keep]
+        best = alive[winners(self.candidates.where(alive), self.values, [])]
+        return best, reasons + (["alphabet"] if len(best) < len(alive) else [])
+
+    def _keys(self, rule: ColumnRule) -> Iterator[tuple[str, Key]]:
+        if self.profile.weak:
+            yield "weak", self._weakness
+        if (priority := self.entities.priority(rule)) is not None:
+            yield "rule", lambda at: self._least_of_records(priority)[at]
+        if rule.rule is Rule.LONGEST:
+            yield "rule", lambda at: -self._per_value(len, self.trimmed, at)
+        if rule.rule is Rule.CENTROID:
+            yield "rule", lambda at: self.distances(rule.costs, at)
+        yield "rule" if rule.rule is Rule.VOTE else "count", lambda at: -self.pooled_counts[at]
+        yield "spelling", lambda at: -self.candidates.counts[at]
+        yield "common", self._rarity
+        if rule.rule is not Rule.CENTROID:
+            yield "distance", lambda at: self.distances(Costs(), at)
+        yield "support", lambda at: self._least_of_records(-self.entities.support)[at]
+        yield "tidy", lambda at: self._per_value(_untidiness, self.values, at)
+
+    def _per_value(self, measure: Callable[[str], float], texts: Strings, at: Ints) -> Floats:
+        distinct, local = np.unique(self.candidates.codes[at], return_inverse=True)
+        return np.fromiter(map(measure, texts[distinct]), np.float64, len(distinct))[local]
+
+    def _weakness(self, at: Ints) -> Floats:
+        """A value that strangers share is a last resort; 1 January competes like any date."""
+        weak = self.profile.weak
+        last = {
+            it for it, form in zip(weak, normalise(weak, self.profile), strict=True) if not form
+        }
+        return self._per_value(last.__contains__, self.values, at)
+
+    def _rarity(self, at: Ints) -> Floats:
+        common = set(self.common_words.split())
+
+        def share_of_rare_words(form: str) -> float:
+            words = form.split()
+            return sum(word not in common for word in words) / len(words) if words else 1
+
+        return self._per_value(share_of_rare_words, self.forms, at)
+
+    def _least_of_records(self, per_record: Floats) -> Floats:
+        """Per candidate, the lowest figure among the records that hold it."""
+        disputed = np.zeros(self.entities.count, bool)
+        disputed[self.candidates.groups] = True
+        rows = np.flatnonzero(disputed[self.entities.labels] & (self.column.codes >= 0))
+        codes = np.searchsorted(self.column_codes, self.column.codes[rows])
+        least = np.full(len(self.candidates.codes), np.inf)
+        np.minimum.at(least, self._positions(self.entities.labels[rows], codes), per_record[rows])
+        return least
+
+    def _positions(self, groups: Ints, codes: Ints) -> Ints:
+        cells = self.candidates.groups * len(self.values) + self.candidates.codes
+        return np.searchsorted(cells, groups * len(self.values) + codes)
+
+    def _completions(self, best: Ints) -> Ints:
+        """The candidates that spell out their cell's winner."""
+        codes = self.candidates.codes
+        partial: Bools = np.array(
+            [is_partial(self.values[it], self.forms[it], self.profile) for it in codes[best]], bool
+        )
+        starts, sizes = self.candidates.runs()
+        fuller = [
+            rival
+            for cell in np.flatnonzero(partial)
+            for rival in range(starts[cell], starts[cell] + sizes[cell])
+            if spells_out(
+                self.forms[codes[rival]], self.forms[codes[best[cell]]], self.profile.kind
+            )
+        ]
+        return np.array(fuller, np.int64)
+
+
+def _untidiness(value: str) -> float:
+    """Stray spaces count most, then one letter case throughout, then the lack of accents."""
+    spaces = value != " ".join(value.split())
+    one_case = (value.isupper() and len(value) > 4 and not any(map(str.isdigit, value))) or (
+        value.islower() and "@" not in value
+    )
+    return 4 * spaces + 2 * one_case + value.isascii()

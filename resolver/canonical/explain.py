@@ -1,0 +1,136 @@
+"""Why an entity has the canonical value that it has."""
+
+from dataclasses import dataclass, replace
+from collections.abc import Sequence
+
+import numpy as np
+
+from resolver.canonical.ballot import Ballot
+from resolver.canonical.choose import source_rows
+from resolver.canonical.entities import Entities
+from resolver.canonical.rules import ColumnRule, Rules
+from resolver.errors import InputError
+from resolver.settings import Costs, Rule
+from resolver.tables.column_profile import ColumnProfile
+from resolver.tables.records import Records
+from resolver.tables.wording import counted, quoted
+
+_REASONS = {
+    "weak": "the other values are shared by unrelated records",
+    "completion": "it spells out the shortened value that would otherwise win",
+    "count": "more records have it",
+    "spelling": "this is the more usual spelling",
+    "common": "its words are more usual in this column",
+    "distance": "it is closer to the other values",
+    "support": "its record agrees best with the entity's others and is the most complete",
+    "tidy": "it is more tidily written",
+    "alphabet": "it is longer, or else first in the alphabet",
+}
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`average_distance` is None for a rare value of a very large entity, where it is not needed."""
+
+    value: str
+    count: int
+    average_distance: float | None
+    record_id: str
+    chosen: bool
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The winner is the first of `candidates`. `left_out` are the entity's placeholders."""
+
+    attribute: str
+    value: str
+    record_id: str
+    rule: Rule
+    costs: Costs
+    sentence: str
+    candidates: tuple[Candidate, ...]
+    left_out: tuple[str, ...]
+
+
+def explain_choice(
+    records: Records,
+    attribute: str,
+    profiles: Sequence[ColumnProfile],
+    rules: Rules,
+    costs: Costs | None = None,
+) -> Choice:
+    """The choice among one entity's records; with `costs`, what the centroid under them would be."""
+    entities = Entities(records, np.zeros(len(records), np.int64), profiles)
+    if attribute not in entities.columns:
+        raise InputError(f"There is no attribute {quoted(attribute)}.")
+    rule = ColumnRule(Rule.CENTROID, costs) if costs else rules[attribute]
+    ballot = Ballot(entities, attribute, rules.common_words.get(attribute, ""))
+    column = ballot.column
+    left_out = tuple(
+        sorted({it for it in records.cells[attribute][column.codes < 0] if it.strip()})
+    )
+    choice = Choice(
+        attribute, "", "", rule.rule, rule.costs, "No record has a value.", (), left_out
+    )
+    if not (column.codes >= 0).any():
+        return choice
+    codes = ballot.codes(rule)
+    row = source_rows(entities, attribute, codes, rule)[0]
+    choice = replace(choice, value=column.values[codes[0]], record_id=records.ids[row])
+    if len(ballot.unanimous.codes):
+        only = Candidate(choice.value, int(ballot.unanimous.counts[0]), 0, choice.record_id, True)
+        sentence = f"{quoted(choice.value)} is the only value, in {counted(only.count, 'record')}."
+        return replace(choice, sentence=sentence, candidates=(only,))
+    candidates = _candidates(ballot, rule, choice)
+    return replace(choice, sentence=_sentence(ballot, rule, choice), candidates=candidates)
+
+
+def _candidates(ballot: Ballot, rule: ColumnRule, choice: Choice) -> tuple[Candidate, ...]:
+    rows = ballot.entities.by_id[::-1]
+    first_id = dict(zip(ballot.column.codes[rows], ballot.entities.records.ids[rows], strict=True))
+    distances = ballot.distances(rule.costs, np.arange(len(ballot.values)))
+    candidates = [
+        Candidate(
+            value,
+            int(count),
+            float(distance) if np.isfinite(distance) else None,
+            choice.record_id if value == choice.value else first_id[code],
+            value == choice.value,
+        )
+        for value, code, count, distance in zip(
+            ballot.values, ballot.column_codes, ballot.candidates.counts, distances, strict=True
+        )
+    ]
+
+    def place(it: Candidate) -> tuple[bool, float, float, str]:
+        distance = np.inf if it.average_distance is None else it.average_distance
+        if rule.rule is Rule.CENTROID:
+            return not it.chosen, distance, -it.count, it.value
+        return not it.chosen, -it.count, distance, it.value
+
+    return tuple(sorted(candidates, key=place))
+
+
+def _sentence(ballot: Ballot, rule: ColumnRule, choice: Choice) -> str:
+    best, reasons = ballot.elect_with_reasons(rule)
+    value, last = quoted(choice.value), reasons[-1]
+    if last in ("weak", "completion"):
+        return f"{value} is chosen because {_REASONS[last]}."
+    if rule.rule is Rule.CENTROID:
+        distance = ballot.distances(rule.costs, best)[0]
+        claim = f"has the least average edit cost to the entity's values ({distance:.2f})"
+    elif rule.rule is Rule.VOTE:
+        count, total = ballot.pooled_counts[best[0]], ballot.candidates.counts.sum()
+        claim = f"has the most votes ({count:,.0f} of {total:,.0f})"
+    elif rule.rule is Rule.LONGEST:
+        claim = "is the longest value"
+    elif "rule" not in reasons:
+        what = "date" if rule.rule is Rule.MOST_RECENT else "source"
+        return f"No {what} tells the values apart, so {value} is chosen because {_REASONS[last]}."
+    elif rule.rule is Rule.MOST_RECENT:
+        claim = f"comes from the latest record by {quoted(str(rule.date_column))} that has a value"
+    else:
+        claim = "comes from the most preferred source that has a value"
+    tie = "" if last == "rule" else f", and wins a tie because {_REASONS[last]}"
+    return f"{value} {claim}{tie}."

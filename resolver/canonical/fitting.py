@@ -1,0 +1,224 @@
+"""Choose each column's rule: from how its values disagree, from a curator's picks, or from truth."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from resolver.arrays import Ints, Strings, expand
+from resolver.canonical.ballot import Ballot
+from resolver.canonical.centroid import MAX_ALIGNED, MAX_CANDIDATES, tally
+from resolver.canonical.entities import Entities
+from resolver.canonical.rules import FULLEST, ColumnRule, Rules
+from resolver.canonical.search import CENTROIDS, GRID, scores
+from resolver.canonical.shortening import shortens
+from resolver.settings import Costs, Rule, Settings
+from resolver.tables.column import Column
+from resolver.tables.column_profile import ColumnProfile
+from resolver.tables.folding import fold
+from resolver.tables.kinds import Kind
+from resolver.tables.normalise import form_of
+from resolver.tables.records import Records
+from resolver.tables.wording import counted
+
+SAMPLED_ENTITIES = 10_000
+COMMON_WORDS = 2000
+# A column is given the centroid if a vote would pick a shortened value in this share of disputes.
+SHORTENED_SHARE = 0.25
+# The search for costs aligns at most this many pairs of characters per setting.
+SEARCH_BUDGET = 100_000_000
+# Curators pick where the rule was wrong, so a rival rule must explain most picks, and several.
+LEAST_PICKS, LEAST_EXPLAINED = 3, 0.7
+
+_WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.LIST, Kind.TEXT)
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    """A curator chose `value` in `column` for the entity made of `rows`."""
+
+    column: str
+    rows: Ints
+    value: str
+
+
+def fit_rules(
+    records: Records,
+    labels: Ints,
+    profiles: Sequence[ColumnProfile],
+    settings: Settings | None = None,
+    picks: Sequence[Pick] = (),
+    costs: Costs | Mapping[str, Costs] | None = None,
+) -> Rules:
+    """Each column's rule. Settings prevail over picks, picks over `costs`, and those over guesses.
+
+    One `Costs` gives the centroid to every column but the categories, which are still voted.
+    """
+    if isinstance(costs, Costs):
+        costs = {it.name: costs for it in profiles if it.kind is not Kind.CATEGORY}
+    sample = _sample(records, np.asarray(labels), profiles)
+    fitted, common = {}, {}
+    for name in sample.columns:
+        common[name] = _common_words(sample, name)
+        ballot = Ballot(sample, name, common[name])
+        if costs and name in costs:
+            rule = ColumnRule(Rule.CENTROID, costs[name], reason="The costs were given or trained.")
+        else:
+            rule = _guess(ballot)
+        own = [pick for pick in picks if pick.column == name]
+        fitted[name] = _from_picks(records, ballot, rule, own) if len(own) >= LEAST_PICKS else rule
+    settings = (settings or Settings()).for_columns(records.cells)
+    return Rules(fitted, common_words=common).with_settings(settings)
+
+
+def learn_costs(
+    records: Records, labels: Ints, profiles: Sequence[ColumnProfile], truth: Mapping[str, Strings]
+) -> dict[str, Costs]:
+    """Per column, the costs of the grid under which most centroids are the true value.
+
+    `truth` has a value per label, "" where unknown; a label of -1 is no entity. A column is left
+    out if its truth settles no dispute, or if its guessed rule beats every centroid.
+    """
+    labels = np.asarray(labels)
+    rows = np.flatnonzero(labels >= 0)
+    known, labels = records.take(rows), labels[rows]
+    rules = fit_rules(known, labels, profiles)
+    learned = {}
+    for name in (it.name for it in profiles if it.name in truth):
+        true = np.asarray(truth[name], object)
+        rows = _affordable(Column.of(known.cells, name), labels, true)
+        entities = Entities(known.take(rows), labels[rows], profiles)
+        ballot = Ballot(entities, name, rules.common_words[name])
+        guessed, *found = scores(ballot, true, (rules[name], *CENTROIDS))
+        if max(found) > 0 and max(found) >= guessed:
+            learned[name] = GRID[int(np.argmax(found))]
+    return learned
+
+
+def _sample(records: Records, labels: Ints, profiles: Sequence[ColumnProfile]) -> Entities:
+    """Whole entities, drawn by a hash of their values."""
+    count = int(labels.max(initial=-1)) + 1
+    if count <= SAMPLED_ENTITIES:
+        return Entities(records, labels, profiles)
+    hashes = np.zeros(count, np.uint64)
+    for profile in profiles:
+        column = Column.of(records.cells, profile.name)
+        np.add.at(hashes, labels, column.hashes[column.codes])
+    hashes[hashes == 0] = np.iinfo(np.uint64).max  # Blank throughout, or an unused label.
+    drawn = hashes <= np.partition(hashes, SAMPLED_ENTITIES)[SAMPLED_ENTITIES]
+    rows = np.flatnonzero(drawn[labels])
+    return Entities(records.take(rows), np.cumsum(drawn)[labels[rows]] - 1, profiles)
+
+
+def _common_words(entities: Entities, name: str) -> str:
+    """The words of the column that three entities or more use, the most used first."""
+    column, form = entities.columns[name], form_of(entities.profiles[name])
+    words = [form(value[:200]).split() for value in column.values]
+    held = tally(entities.labels, column.codes, np.ones_like(column.codes))
+    uses = {
+        (entity, word)
+        for entity, code in zip(held.groups.tolist(), held.codes.tolist(), strict=True)
+        for word in words[code]
+    }
+    counts = Counter(word for _, word in uses)
+    common = sorted((-count, word) for word, count in counts.items() if count >= 3)
+    return " ".join(word for _, word in common[:COMMON_WORDS])
+
+
+def _guess(ballot: Ballot) -> ColumnRule:
+    kind = ballot.profile.kind
+    if kind is Kind.CATEGORY:
+        return ColumnRule(reason="The column has few distinct values.")
+    if kind not in _WORDY:
+        return ColumnRule(completes=kind is Kind.DATE, reason="Such values are right or wrong.")
+    if _shortened_share(ballot) >= SHORTENED_SHARE:
+        reason = "The most frequent value is often a shortened one."
+        return ColumnRule(Rule.CENTROID, FULLEST, completes=kind is Kind.NAME, reason=reason)
+    reason = "The most frequent value is seldom a shortened one."
+    return ColumnRule(completes=kind is Kind.NAME, reason=reason)
+
+
+def _shortened_share(ballot: Ballot) -> float:
+    """The share of disputed cells in which a most frequent value shortens one of its rivals."""
+    candidates = ballot.candidates
+    if not len(candidates.codes):
+        return 0
+    texts = np.array([fold(value[:200]) for value in ballot.values], object)[candidates.codes]
+    run, _ = expand(candidates.runs()[1])
+    voted = texts[ballot.elect(ColumnRule())][run]
+    shortened = np.fromiter(map(shortens, voted, texts), bool)
+    return len(np.unique(run[shortened])) / (int(run[-1]) + 1)
+
+
+def _from_picks(
+    records: Records, sample: Ballot, current: ColumnRule, picks: Sequence[Pick]
+) -> ColumnRule:
+    """The rule that explains the picks and otherwise changes least, or else the current one."""
+    name, profiles = sample.profile.name, list(sample.entities.profiles.values())
+    rows = np.concatenate([np.asarray(pick.rows, np.int64) for pick in picks])
+    labels, _ = expand(np.array([len(pick.rows) for pick in picks]))
+    picked, truth = records.take(rows), np.array([pick.value for pick in picks], object)
+    rows = _affordable(Column.of(picked.cells, name), labels, truth)
+    entities = Entities(picked.take(rows), labels[rows], profiles)
+    ballot = Ballot(entities, name, sample.common_words)
+    # A value that the curator typed in says nothing about how to choose among the others.
+    offered = ballot.values[ballot.candidates.codes] == truth[ballot.candidates.groups]
+    rivals = _rivals(entities)
+    now, *found = scores(ballot, truth, (current, *rivals))
+    best = max(found)
+    if best < max(LEAST_PICKS, LEAST_EXPLAINED * offered.sum(), now + 2):
+        return current
+    explaining = [rule for rule, score in zip(rivals, found, strict=True) if score == best]
+    rule = _least_change(sample, current, explaining)
+    return replace(rule, reason=f"Learned from {counted(int(offered.sum()), 'pick')}.")
+
+
+def _rivals(entities: Entities) -> list[ColumnRule]:
+    dates = sorted(name for name, it in entities.profiles.items() if it.kind is Kind.DATE)
+    sources = entities.records.sources
+    return [
+        ColumnRule(Rule.VOTE),
+        *CENTROIDS,
+        ColumnRule(Rule.LONGEST),
+        *(ColumnRule(Rule.MOST_RECENT, date_column=name) for name in dates),
+        *(
+            ColumnRule(Rule.PREFERRED_SOURCE, sources=(source,))
+            for source, _ in _most_used(sources)
+        ),
+    ]
+
+
+def _most_used(sources: Strings | None) -> list[tuple[str, int]]:
+    counts = Counter(() if sources is None else filter(None, sources))
+    return sorted(counts.items(), key=lambda it: (-it[1], it[0]))[:20]
+
+
+def _least_change(sample: Ballot, current: ColumnRule, rules: list[ColumnRule]) -> ColumnRule:
+    entities, name = sample.entities, sample.profile.name
+    everyone = np.full(entities.count, "any", object)
+    column = Column.of(entities.records.cells, name)
+    rows = _affordable(column, entities.labels, everyone, SEARCH_BUDGET // 100)
+    few = Entities(
+        entities.records.take(rows), entities.labels[rows], [*entities.profiles.values()]
+    )
+    ballot = Ballot(few, name, sample.common_words)
+    before = ballot.elect(current)
+    return min(rules, key=lambda rule: int((ballot.elect(rule) != before).sum()))
+
+
+def _affordable(column: Column, labels: Ints, truth: Strings, budget: int = SEARCH_BUDGET) -> Ints:
+    """The rows of disputed entities with a known value: as many as the budget allows, by hash."""
+    codes = np.where((truth[labels] != "") & (column.counts[column.codes] > 0), column.codes, -1)
+    held = tally(labels, codes, np.ones_like(labels))
+    starts, sizes = held.runs()
+    if not (sizes > 1).any():
+        return np.zeros(0, np.int64)
+    # Short values cost a call each, however short.
+    lengths = np.clip([len(value) for value in column.values], 50, MAX_ALIGNED)[held.codes]
+    aligned = np.minimum(sizes, MAX_CANDIDATES)
+    work = (np.add.reduceat(lengths, starts) / sizes) ** 2 * aligned * (aligned - 1) / 2
+    order = np.argsort(np.add.reduceat(column.hashes[held.codes], starts))
+    order = order[sizes[order] > 1]
+    within = order[np.cumsum(work[order]) - work[order] < budget]
+    return np.flatnonzero(np.isin(labels, held.groups[starts[within]]))
