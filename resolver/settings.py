@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from resolver.errors import InputError
+from resolver.tables.headers import find_column
 from resolver.tables.kinds import Kind, NamePart
 
 VERSION = 1
@@ -123,12 +124,12 @@ class Settings:
         """These settings with column names spelled as in the table; an unknown one is an error."""
         known = list(names)
         columns = {
-            _find(name, known): replace(
-                column, date_column=column.date_column and _find(column.date_column, known)
+            find_column(known, name): replace(
+                column, date_column=column.date_column and find_column(known, column.date_column)
             )
             for name, column in self.columns.items()
         }
-        return replace(self, ignore=tuple(_find(it, known) for it in self.ignore), columns=columns)
+        return replace(self, ignore=tuple(find_column(known, it) for it in self.ignore), columns=columns)
 
     def to_dict(self) -> dict[str, Any]:
         columns = {
@@ -193,15 +194,6 @@ def _choose(choices: type[StrEnum], choice: str) -> StrEnum:
 
 def _texts(texts: Iterable[str]) -> tuple[str, ...]:
     return (texts,) if isinstance(texts, str) else tuple(texts)
-
-
-def _find(name: str, known: list[str]) -> str:
-    if name in known:
-        return name
-    alike = [it for it in known if it.strip().casefold() == name.strip().casefold()]
-    if len(alike) != 1:
-        raise InputError(f"There is no column {name!r}. The columns are: {', '.join(known)}.")
-    return alike[0]
 
 
 _GUESS_ALL = ColumnSettings()

@@ -14,9 +14,9 @@ from resolver.arrays import Bools, Floats, Ints, Strings
 from resolver.canonical.centroid import Tally, average_costs, lowest, shortlist, tally, winners
 from resolver.canonical.entities import Entities
 from resolver.canonical.rules import ColumnRule
-from resolver.canonical.shortening import is_partial, spells_out
+from resolver.canonical.shortening import WORDY, is_partial, shortens, spells_out
 from resolver.settings import Costs, Rule
-from resolver.tables.normalise import form_of, normalise
+from resolver.tables.normalise import fold, form_of, normalise
 
 Key = Callable[[Ints], Floats]
 
@@ -114,6 +114,8 @@ class Ballot:
             yield "rule", lambda at: self.distances(rule.costs, at)
         yield "rule" if rule.rule is Rule.VOTE else "count", lambda at: -self.pooled_counts[at]
         yield "spelling", lambda at: -self.candidates.counts[at]
+        if self.profile.kind in WORDY:
+            yield "fuller", self._shortness
         yield "common", self._rarity
         if rule.rule is not Rule.CENTROID:
             yield "distance", lambda at: self.distances(Costs(), at)
@@ -131,6 +133,15 @@ class Ballot:
             it for it, form in zip(weak, normalise(weak, self.profile), strict=True) if not form
         }
         return self._per_value(last.__contains__, self.values, at)
+
+    def _shortness(self, at: Ints) -> Floats:
+        """1 for a candidate that only shortens the longest of those it is tied with."""
+        tied = self.candidates.where(at)
+        distinct, local = np.unique(tied.codes, return_inverse=True)
+        folded = np.array([fold(value[:200]) for value in self.values[distinct]], object)
+        longest = winners(Tally(tied.groups, local, tied.counts), folded, [])
+        texts = folded[local]
+        return np.fromiter(map(shortens, texts, texts[longest].repeat(tied.runs()[1])), np.float64)
 
     def _rarity(self, at: Ints) -> Floats:
         common = set(self.common_words.split())

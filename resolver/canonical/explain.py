@@ -20,6 +20,7 @@ _REASONS = {
     "completion": "it spells out the shortened value that would otherwise win",
     "count": "more records have it",
     "spelling": "this is the more usual spelling",
+    "fuller": "the other value only shortens it",
     "common": "its words are more usual in this column",
     "distance": "it is closer to the other values",
     "support": "its record agrees best with the entity's others and is the most complete",

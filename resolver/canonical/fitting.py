@@ -12,7 +12,7 @@ from resolver.canonical.centroid import MAX_ALIGNED, MAX_CANDIDATES, tally
 from resolver.canonical.entities import Entities
 from resolver.canonical.rules import FULLEST, ColumnRule, Rules
 from resolver.canonical.search import CENTROIDS, GRID, scores
-from resolver.canonical.shortening import shortens
+from resolver.canonical.shortening import WORDY, shortens
 from resolver.settings import Costs, Rule, Settings
 from resolver.tables.column import Column
 from resolver.tables.column_profile import ColumnProfile
@@ -25,13 +25,11 @@ from resolver.tables.wording import counted
 SAMPLED_ENTITIES = 10_000
 COMMON_WORDS = 2000
 # A column is given the centroid if a vote would pick a shortened value in this share of disputes.
-SHORTENED_SHARE = 0.25
+SHORTENED_SHARE = 0.33
 # The search for costs aligns at most this many pairs of characters per setting.
 SEARCH_BUDGET = 100_000_000
 # Curators pick where the rule was wrong, so a rival rule must explain most picks, and several.
 LEAST_PICKS, LEAST_EXPLAINED = 3, 0.7
-
-_WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.LIST, Kind.TEXT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +128,7 @@ def _guess(ballot: Ballot) -> ColumnRule:
     kind = ballot.profile.kind
     if kind is Kind.CATEGORY:
         return ColumnRule(reason="The column has few distinct values.")
-    if kind not in _WORDY:
+    if kind not in WORDY:
         return ColumnRule(completes=kind is Kind.DATE, reason="Such values are right or wrong.")
     if _shortened_share(ballot) >= SHORTENED_SHARE:
         reason = "The most frequent value is often a shortened one."

@@ -6,6 +6,8 @@ from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.dates import parse_date
 from resolver.tables.kinds import Kind
 
+WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.LIST, Kind.TEXT)
+
 
 def is_partial(value: str, form: str, profile: ColumnProfile) -> bool:
     """Whether this is a name with an initial, or a date without its day."""
@@ -26,7 +28,7 @@ def spells_out(full: str, partial: str, kind: Kind) -> bool:
         match = next((word for word in words if part in (word, word[0])), None)
         if match is None:
             return False
-        filled |= match != part
+        filled |= match != part and (len(match) > 2 or not match.isascii())
     return filled
 
 

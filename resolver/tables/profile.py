@@ -9,7 +9,8 @@ from statistics import median
 
 import numpy as np
 
-from resolver.settings import ColumnSettings, Settings
+from resolver.errors import InputError
+from resolver.settings import ColumnSettings, Rule, Settings
 from resolver.tables.column import Column
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.dates import is_day_first, last_year_of, parse_date
@@ -21,6 +22,7 @@ from resolver.tables.quantities import has_decimal_comma
 from resolver.tables.records import Records
 from resolver.tables.row_ids import row_id_reason
 from resolver.tables.strangers import Strangers
+from resolver.tables.wording import listed, quoted
 
 __all__ = ["ColumnProfile", "profile"]
 
@@ -33,12 +35,26 @@ LISTED_VALUES = 20_000
 def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnProfile, ...]:
     """One profile per attribute: the user's settings where there are any, and guesses elsewhere."""
     settings = (settings or Settings()).for_columns(records.cells)
+    _check_sources(records, settings)
     columns = [Column.of(records.cells, name) for name in records.attributes]
     alone = {it.name: _profile_alone(it, records, settings) for it in columns}
     strangers = Strangers(columns, alone)
     return tuple(
         _profile_in_table(it, alone[it.name], settings.column(it.name), strangers) for it in columns
     )
+
+
+def _check_sources(records: Records, settings: Settings) -> None:
+    """Refuse a misspelt preferred source now, and not after the table has been resolved."""
+    for name, column in settings.columns.items():
+        if column.rule is Rule.PREFERRED_SOURCE and column.sources:
+            known = sorted(set(() if records.sources is None else records.sources) - {""})
+            wanted = {source.strip().casefold() for source in column.sources}
+            if wanted.isdisjoint(source.strip().casefold() for source in known):
+                raise InputError(
+                    f"Column {quoted(name)} prefers the source {quoted(column.sources[0])}, but "
+                    + (f"the sources are {listed(known)}." if known else "the table has no sources.")
+                )
 
 
 def _profile_alone(column: Column, records: Records, settings: Settings) -> ColumnProfile:
@@ -94,24 +110,24 @@ def _with_listed_placeholders(
 ) -> ColumnProfile:
     frequent = column.by_frequency[:LISTED_VALUES]
     is_placeholder = found.placeholder_test()
-    listed = {
+    seen = {
         value: int(count)
         for value, count in zip(column.values[frequent], column.counts[frequent], strict=True)
         if is_placeholder(value) and value.strip()
     }
     if found.kind is Kind.DATE:
-        listed |= dict.fromkeys(_early_epochs(found, sample), 1)
+        seen |= dict.fromkeys(_early_epochs(found, sample), 1)
     real = {
         value.strip()
-        for value, count in listed.items()
+        for value, count in seen.items()
         if is_doubtful(value) and _is_real(value.strip(), count, found.kind, column, sample)
     }
     if found.kind is Kind.NAME:  # Also for records that arrive later.
-        real |= {"Na", "Nan", "Nat", "Nil", "Null", "Blank"} - {it.strip() for it in listed}
-    real_keys = set(map(key, real & {it.strip() for it in listed}))
+        real |= {"Na", "Nan", "Nat", "Nil", "Null", "Blank"} - {it.strip() for it in seen}
+    real_keys = set(map(key, real & {it.strip() for it in seen}))
     return replace(
         found,
-        placeholders=tuple(sorted(it for it in listed if key(it) not in real_keys)),
+        placeholders=tuple(sorted(it for it in seen if key(it) not in real_keys)),
         real_words=tuple(sorted(real)),
     )
 
