@@ -1,0 +1,114 @@
+"""A mined dictionary: pairs at four levels of detail, with the signatures of names."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from resolver.aliases import Alias, Dictionary
+from resolver.text.document import Sentence
+from resolver.text.mining.keys import LEVELS, PREMODIFIERS, keys
+from resolver.text.mining.signatures import Signatures
+
+SHIPPED = Path(__file__).parent / "shipped"
+
+Partners = dict[str, dict[str, Alias]]
+
+
+def scope(level: int) -> str:
+    """The scope of a level's aliases."""
+    return f"dict{level}"
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Which pairs to trust, for levels 1 to 4. The defaults are the paper's.
+
+    A pair's count must exceed `frequent`, or exceed `associated` while its NPMI exceeds `npmi`.
+    """
+
+    frequent: tuple[int, int, int, int] = (75, 15, 15, 15)
+    associated: tuple[int, int, int, int] = (8, 2, 2, 2)
+    npmi: float = 0.18
+
+    def accepts(self, level: int, alias: Alias) -> bool:
+        return alias.count > self.frequent[level - 1] or (
+            alias.count > self.associated[level - 1] and alias.npmi > self.npmi
+        )
+
+
+@dataclass(frozen=True)
+class MinedDictionary:
+    """Every pair that was mined, before thresholds.
+
+    `premodifiers` is how many the third level keeps (None: all), and `about` says what was mined.
+    """
+
+    aliases: Dictionary = field(default_factory=Dictionary)
+    signatures: Signatures = field(default_factory=Signatures)
+    premodifiers: int | None = PREMODIFIERS
+    about: Mapping[str, Any] = field(default_factory=dict)
+    _partners: dict[tuple[int, Thresholds], Partners] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    @staticmethod
+    @cache
+    def shipped() -> "MinedDictionary":
+        """The dictionary that comes with the product."""
+        return MinedDictionary.read(SHIPPED)
+
+    @staticmethod
+    def read(source: str | Path | tuple[str, bytes]) -> "MinedDictionary":
+        """Read a folder or zip file in Stanford CoreNLP's layout, ours or another's."""
+        from resolver.text.mining.layout import read_dictionary
+
+        return read_dictionary(source)
+
+    def write(self, folder: str | Path) -> None:
+        """Write the folder whole, or leave it as it was."""
+        from resolver.text.mining.layout import write_dictionary
+
+        write_dictionary(self, Path(folder))
+
+    def to_zip(self) -> bytes:
+        """The files of `write`, as one download."""
+        from resolver.text.mining.layout import zip_dictionary
+
+        return zip_dictionary(self)
+
+    def keys(self, sentence: Sentence, start: int, end: int, head: int) -> dict[int, str]:
+        """A mention's key at each level of this dictionary."""
+        return keys(sentence, start, end, head, self.premodifiers)
+
+    def level(self, level: int) -> Dictionary:
+        return self.aliases.within(scope(level))
+
+    def get(self, level: int, left: str, right: str) -> Alias | None:
+        return self.aliases.get(left, right, scope(level))
+
+    def partners(self, level: int, thresholds: Thresholds | None = None) -> Partners:
+        """For each key, the keys that it may corefer with under these thresholds."""
+        thresholds = thresholds or Thresholds()
+        if (level, thresholds) not in self._partners:
+            found: Partners = defaultdict(dict)
+            for alias in self.level(level):
+                if thresholds.accepts(level, alias):
+                    found[alias.left][alias.right] = found[alias.right][alias.left] = alias
+            self._partners[level, thresholds] = dict(found)
+        return self._partners[level, thresholds]
+
+    def without(self, pairs: Iterable[tuple[str, str]]) -> "MinedDictionary":
+        """Drop these pairs from every level. The others keep their scores."""
+        return replace(self, aliases=self.aliases.without(pairs))
+
+    def to_frame(self, search: str = "", level: int | None = None) -> pd.DataFrame:
+        """The pairs that hold the searched words, commonest first."""
+        frame = (self.level(level) if level else self.aliases).search(search).to_frame()
+        frame.insert(0, "level", frame.pop("scope").map({scope(one): one for one in LEVELS}))
+        order = ["count", "level", "left", "right"]
+        return frame.sort_values(order, ascending=[False, True, True, True], ignore_index=True)
