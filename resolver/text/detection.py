@@ -1,0 +1,179 @@
+"""Find a document's mentions in its parse, or describe those whose spans are given."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from resolver.text import lexicon
+from resolver.text.attributes import pronouns
+from resolver.text.document import ROOT, Document, Sentence
+from resolver.text.mentions import NUMERIC_TYPES, Mention, describe
+from resolver.text.sources import Span
+
+_PREMODIFIERS = {"compound", "nmod", "amod", "nummod", "quantmod"}
+_OUTSIDE = {"cc", "conj", "preconj", "appos", "punct", "intj", "dep", "mark", "advcl", "parataxis"}
+_OUTSIDE |= {"nsubj", "aux", "ccomp", "neg", "meta"}
+_PAIRS = {"(": ")", "[": "]", "“": "”", '"': '"', "``": "''"}
+_RELATIVES = {"who", "whom", "whose", "which"}
+
+
+def find_mentions(document: Document) -> list[Mention]:
+    """Noun phrases, names and pronouns in reading order, a longer one before those inside it."""
+    types = _name_types(document)
+    found = [
+        describe(sentence, Span(number, start, end), head, types)
+        for number, sentence in enumerate(document.sentences)
+        for (start, end), head in dict(_phrases(sentence)).items()
+    ]
+    return sorted(found, key=_reading_order)
+
+
+def given_mentions(document: Document, spans: Iterable[Span]) -> list[Mention]:
+    """One mention for each distinct span, in reading order."""
+    types = _name_types(document)
+    found = []
+    for span in map(Span._make, set(spans)):
+        sentence = document.sentences[span.sentence]
+        found.append(describe(sentence, span, _head(sentence, span.start, span.end), types))
+    return sorted(found, key=_reading_order)
+
+
+def extent(sentence: Sentence, head: int, *also: str) -> tuple[int, int]:
+    """The phrase that a word heads, without conjuncts and appositions unless `also` names them."""
+    start, end = head, head + 1
+    name = sentence.name_at(head)
+    for child in sentence.children(head):
+        token = sentence[child]
+        in_name = name and name.type != "PERSON" and name.start <= child < name.end
+        if token.dep in _OUTSIDE and token.dep not in also and not in_name:
+            if child > head and token.dep in ("conj", "appos"):
+                break
+        elif child > head or token.dep not in ("advmod", "prep"):
+            below = sentence.subtree(child)
+            start, end = min(start, below[0]), max(end, below[-1] + 1)
+    return _trimmed(sentence, start, end, head)
+
+
+def is_pleonastic(sentence: Sentence, position: int) -> bool:
+    """Whether a pronoun refers to nothing, as in "it is hard to say" and "you know,"."""
+    token = sentence[position]
+    if token.head == ROOT:
+        return False
+    word, verb = token.text.lower(), sentence[token.head]
+    below = {sentence[child].dep for child in sentence.children(token.head) if child > position}
+    if word == "you":
+        return verb.text == "know" and token.head == position + 1 and not below & {"dobj", "ccomp"}
+    if word != "it":
+        return False
+    if token.dep not in ("nsubj", "nsubjpass"):
+        return False
+    clause = bool(below & {"ccomp", "xcomp"})
+    if verb.lemma in ("rain", "snow"):
+        return True
+    if verb.lemma == "be" or token.dep == "nsubjpass" or verb.dep == "ccomp":
+        return clause
+    return clause and verb.lemma in lexicon.words("extraposing")
+
+
+def _reading_order(mention: Mention) -> tuple[int, int, int]:
+    return mention.sentence, mention.start, -mention.end
+
+
+def _phrases(sentence: Sentence) -> Iterator[tuple[tuple[int, int], int]]:
+    """Each mention's start and end, with its head."""
+    for head, token in enumerate(sentence):
+        word = lexicon.plain(token.text)
+        if token.pos == "PRON" and (word in pronouns() or word in _RELATIVES):
+            if word in _RELATIVES and not _in_relative_clause(sentence, head):
+                continue
+            if not is_pleonastic(sentence, head):
+                yield (head, head + 1), head
+        elif not _heads_phrase(sentence, head):
+            continue
+        elif token.dep in _PREMODIFIERS:
+            yield _modifying_name(sentence, head), head
+            continue
+        else:
+            yield extent(sentence, head), head
+        if token.dep != "conj" and sentence.children(head, "conj"):
+            yield extent(sentence, head, "cc", "conj", "appos"), head
+
+
+def _in_relative_clause(sentence: Sentence, position: int) -> bool:
+    for _ in range(3):
+        position = sentence[position].head
+        if position == ROOT:
+            return False
+        if sentence[position].dep == "relcl":
+            return True
+    return False
+
+
+def _heads_phrase(sentence: Sentence, position: int) -> bool:
+    token = sentence[position]
+    name = sentence.name_at(position)
+    if not any(character.isalnum() for character in token.text):
+        return False
+    if token.pos == "NUM":
+        year = len(token.text) == 4 and name is not None and name.type == "DATE"
+        return year and token.dep not in _PREMODIFIERS
+    if token.pos not in ("NOUN", "PROPN"):
+        return False
+    inside_name = name is not None and name.start <= token.head < name.end
+    if token.dep in _PREMODIFIERS:
+        # Of the words before a noun, only a whole name refers: "the Boeing plant".
+        return token.pos == "PROPN" and name is not None and not inside_name and name.type != "NORP"
+    if inside_name and token.dep in ("conj", "appos") and name and name.type != "PERSON":
+        return False
+    if name and name.type in ("PERCENT", "MONEY", "QUANTITY"):
+        return False
+    before = sentence[position - 1].text if position else ""
+    return f"{before} {token.text}".lower() not in lexicon.words("non_referring")
+
+
+def _modifying_name(sentence: Sentence, head: int) -> tuple[int, int]:
+    name = sentence.name_at(head)
+    start, end = (name.start, name.end) if name else (head, head + 1)
+    return _trimmed(sentence, start + (sentence[start].pos == "DET"), end, head)
+
+
+def _trimmed(sentence: Sentence, start: int, end: int, head: int) -> tuple[int, int]:
+    """Drop punctuation at the edges, but close any bracket or quotation that the span opens."""
+    while start < head and sentence[start].pos in ("PUNCT", "CCONJ", "INTJ", "SPACE"):
+        start += 1
+    while end > head + 1 and sentence[end - 1].pos in ("PUNCT", "CCONJ", "INTJ", "SPACE"):
+        end -= 1
+    inside = [token.text for token in sentence.tokens[start:end]]
+    for opening, closing in _PAIRS.items():
+        count = inside.count(opening)
+        unclosed = count % 2 if opening == closing else count > inside.count(closing)
+        if unclosed and end < len(sentence) and sentence[end].text == closing:
+            end += 1
+    return start, end
+
+
+def _head(sentence: Sentence, start: int, end: int) -> int:
+    """The word of a span that the others depend on, even where the parse draws another phrase."""
+
+    def under(position: int) -> int:
+        return sum(start <= below < end for below in sentence.subtree(position))
+
+    nouns = [at for at in range(start, end) if sentence[at].pos in ("NOUN", "PROPN")]
+    tops = [at for at in range(start, end) if not start <= sentence[at].head < end]
+    phrases = [at for at in tops if at in nouns and sentence[at].dep not in _PREMODIFIERS]
+    head = phrases[0] if phrases else max(reversed(tops or [end - 1]), key=under)
+    if nouns and sentence[head].pos not in ("NOUN", "PROPN", "PRON", "NUM", "DET"):
+        head = next((at for at in nouns if sentence[at].dep not in _PREMODIFIERS), nouns[-1])
+    return head
+
+
+def _name_types(document: Document) -> dict[str, str]:
+    """Each word's commonest entity type: the parser often types one name in several ways."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for sentence in document.sentences:
+        for start, end, kind in sentence.names:
+            for position in range(start, end):
+                token = sentence[position]
+                if not start <= token.head < end or kind in NUMERIC_TYPES:
+                    # A full name is typed more reliably than a lone word.
+                    votes[token.text][kind] += 3 if kind == "PERSON" and end - start > 1 else 1
+    return {word: kinds.most_common(1)[0][0] for word, kinds in votes.items()}

@@ -1,0 +1,112 @@
+"""Passes for mentions with different words: WordNet's relations, and the mined dictionary.
+
+All of them link a singular description to a singular name or description nearby that agrees with
+it. A name never follows its description: "Acme ... the firm", but not "the firm ... Acme".
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from resolver.text.attributes import Number
+from resolver.text.mentions import NUMERIC_TYPES, Determiner, Mention, MentionKind
+from resolver.text.mining import MinedDictionary, Thresholds, signature_name, signature_names
+from resolver.text.sieve.chains import Chains, Found, Proposals
+from resolver.text.wordnet import WordNet
+
+SENTENCES = 3
+HYPERNYM_STEPS = 2
+SENSES = 2
+"""How many of a word's commonest senses WordNet is asked about."""
+
+
+def wordnet_synonym(chains: Chains, wordnet: WordNet) -> Proposals:
+    def related(general: str, specific: str) -> bool:
+        return general in wordnet.synonyms(specific, senses=SENSES)
+
+    return _by_wordnet(chains, related, "WordNet lists their heads as synonyms")
+
+
+def wordnet_hypernym(chains: Chains, wordnet: WordNet) -> Proposals:
+    def related(general: str, specific: str) -> bool:
+        return general in wordnet.hypernyms(specific, HYPERNYM_STEPS, SENSES)
+
+    return _by_wordnet(chains, related, "WordNet lists that as a kind of this")
+
+
+def _by_wordnet(chains: Chains, related: Callable[[str, str], bool], reason: str) -> Proposals:
+    related = cache(related)
+    for position, mention in _descriptions(chains):
+        for other in _antecedents(chains, position):
+            antecedent = chains.mentions[other]
+            if related(mention.lemma, " ".join(antecedent.name).lower() or antecedent.lemma):
+                yield position, Found(other, reason)
+                break
+
+
+@dataclass(frozen=True)
+class DictionaryPass:
+    """Looks mentions up at one level of detail. With `context_fit`, signatures may veto a link."""
+
+    dictionary: MinedDictionary
+    level: int
+    thresholds: Thresholds
+    context_fit: bool
+
+    def __call__(self, chains: Chains) -> Proposals:
+        partners = self.dictionary.partners(self.level, self.thresholds)
+
+        @cache
+        def key(at: int) -> str:
+            one = chains.mentions[at]
+            keys = self.dictionary.keys(chains.sentence(at), one.start, one.end, one.head)
+            return keys[self.level]
+
+        for position, _ in _descriptions(chains) if partners else ():
+            known = partners.get(key(position))
+            for other in _antecedents(chains, position) if known else ():
+                alias = known and known.get(key(other))
+                if alias and self._fits(chains, position, other):
+                    pair = f"“{key(other)}” with “{key(position)}”"
+                    reason = f"the dictionary pairs {pair} (seen {alias.count:,} times)"
+                    yield position, Found(other, reason)
+                    break
+
+    def _fits(self, chains: Chains, position: int, other: int) -> bool:
+        """Whether a named antecedent is known to keep company with the names near the mention."""
+        antecedent = chains.mentions[other]
+        name = signature_name(chains.sentence(other), antecedent.head)
+        if not (self.context_fit and antecedent.is_name and name):
+            return True
+        return self.dictionary.signatures.fits(name, signature_names(chains.sentence(position)))
+
+
+def _descriptions(chains: Chains) -> Iterator[tuple[int, Mention]]:
+    """The first mentions of chains that read as if their referent were already known."""
+    for position, mention in chains.firsts():
+        known = mention.determiner in (Determiner.DEFINITE, Determiner.DEMONSTRATIVE)
+        if known and mention.kind is MentionKind.NOMINAL and _is_one_thing(mention):
+            yield position, mention
+
+
+def _antecedents(chains: Chains, position: int) -> Iterator[int]:
+    """From the nearest sentence back; within one, subjects first and then from the left."""
+
+    def order(other: int) -> tuple[int, bool, int]:
+        antecedent = chains.mentions[other]
+        return -antecedent.sentence, not antecedent.role.startswith("nsubj"), other
+
+    for other in sorted(chains.before(position, SENTENCES), key=order):
+        antecedent = chains.mentions[other]
+        if (
+            antecedent.kind in (MentionKind.PROPER, MentionKind.NOMINAL)
+            and _is_one_thing(antecedent)
+            and antecedent.lemma != chains.mentions[position].lemma
+            and chains.may_link(position, other)
+            and chains[position].agrees(chains[other])
+        ):
+            yield other
+
+
+def _is_one_thing(mention: Mention) -> bool:
+    return mention.number is Number.SINGULAR and mention.entity_type not in NUMERIC_TYPES

@@ -1,0 +1,79 @@
+"""Pass 10: a pronoun takes the most salient of the antecedents that agree with it."""
+
+from collections.abc import Iterator, Mapping
+
+from resolver.text import lexicon
+from resolver.text.attributes import Animacy, Number, Person, pronouns
+from resolver.text.mentions import DEMONSTRATIVES, Mention, MentionKind
+from resolver.text.sieve import salience
+from resolver.text.sieve.chains import Chains, Found, Proposals, compatible
+
+SENTENCES = 3
+REASON = "it is the most prominent mention nearby that agrees in number, gender and animacy"
+_PLACES = {"here", "there"}
+
+Choices = list[tuple[int | None, salience.Cues]]
+"""The antecedents that a pronoun may take, each with its cues. None stands for taking none."""
+
+
+def pronoun(chains: Chains) -> Proposals:
+    for position, choices in open_pronouns(chains):
+        if (antecedent := best(choices, salience.weights())) is not None:
+            yield position, Found(antecedent, REASON)
+
+
+def open_pronouns(chains: Chains) -> Iterator[tuple[int, Choices]]:
+    """Each third-person pronoun that has no antecedent yet, with its choices."""
+    for position, mention in chains.firsts():
+        known = mention.word in pronouns() or mention.word in DEMONSTRATIVES | _PLACES
+        if mention.is_pronoun and mention.person is Person.THIRD and known:
+            others = [
+                other
+                for other in chains.before(position, SENTENCES)
+                if _agrees(chains, position, other) and _is_free(chains, position, other)
+            ]
+            if others:
+                cues = salience.cues_of_each(chains, position, others)
+                none = salience.cues_of_none(chains, position)
+                yield position, [*zip(others, cues, strict=True), (None, none)]
+
+
+def best(choices: Choices, weights: Mapping[str, float]) -> int | None:
+    """The choice whose cues weigh most; of equals, the nearest."""
+    return max(
+        choices, key=lambda choice: sum(weights.get(cue, 0) * n for cue, n in choice[1].items())
+    )[0]
+
+
+def _agrees(chains: Chains, position: int, other: int) -> bool:
+    mention, antecedent = chains.mentions[position], chains.mentions[other]
+    chain = chains[other]
+    if antecedent.person is not Person.THIRD or chains[position] is chain:
+        return False
+    if mention.word in _PLACES:
+        return Animacy.ANIMATE not in chain.animacies and antecedent.kind is not MentionKind.VERB
+    # The parser often gives a lone, unfamiliar name the wrong type.
+    doubtful = len(antecedent.name) == 1 and not chain.genders
+    either_number = (
+        mention.number is Number.PLURAL and not antecedent.gender and _may_be_they(antecedent)
+    )
+    return (
+        (either_number or compatible({mention.number} - {""}, chain.numbers))
+        and compatible({mention.gender} - {""}, chain.genders)
+        and (doubtful or compatible({mention.animacy} - {""}, chain.animacies))
+    )
+
+
+def _may_be_they(mention: Mention) -> bool:
+    """A body of people, or somebody whose gender is not given."""
+    unnamed = mention.kind is MentionKind.NOMINAL and mention.animacy is Animacy.ANIMATE
+    return unnamed or mention.entity_type == "ORG" or mention.lemma in lexicon.words("groups")
+
+
+def _is_free(chains: Chains, position: int, other: int) -> bool:
+    """ "Ann saw her" is about two people, and "it" is not the phrase that it is part of."""
+    mention, antecedent = chains.mentions[position], chains.mentions[other]
+    if antecedent.contains(mention):
+        return False
+    plain = mention.role in ("dobj", "dative") and not mention.word.endswith(("self", "selves"))
+    return not (plain and salience.is_its_subject(chains, position, other))

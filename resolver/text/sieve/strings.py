@@ -1,0 +1,33 @@
+"""Passes 2 and 3: the same words."""
+
+from collections.abc import Callable
+
+from resolver.text.mentions import Mention, MentionKind
+from resolver.text.sieve.chains import Chains, Found, Index, Proposals
+
+
+def exact_string(chains: Chains) -> Proposals:
+    return _same(chains, lambda mention: mention.string, "both have the same words")
+
+
+def relaxed_string(chains: Chains) -> Proposals:
+    """ "The plan" and "the plan that failed", but not "the mayor of Lyon" and "the mayor of Nice"."""
+    for position, found in _same(
+        chains, lambda mention: mention.up_to_head, "both have the same words up to the head"
+    ):
+        pair = chains.mentions[position], chains.mentions[found.antecedent]
+        if pair[0].is_name or any(one.string == one.up_to_head for one in pair):
+            yield position, found
+
+
+def _same(chains: Chains, key: Callable[[Mention], str], reason: str) -> Proposals:
+    def keys(mention: Mention) -> list[str]:
+        return [key(mention)] if mention.kind in (MentionKind.PROPER, MentionKind.NOMINAL) else []
+
+    index = Index(chains, keys)
+    for position, mention in chains.firsts():
+        if keys(mention) and not mention.indefinite:
+            others = index.before(position, key(mention))
+            other = next((at for at in others if not chains[at].clashes(chains[position])), None)
+            if other is not None:
+                yield position, Found(other, reason)
