@@ -1,0 +1,9 @@
+from resolver.ui import overview, shell
+
+view = shell.workspace("Overview", resolved=True)
+overview.headline(view)
+overview.advice(view)
+overview.next_steps(view)
+overview.last_run(view)
+overview.strictness(view)
+overview.model(view)

@@ -1,0 +1,110 @@
+"""Dialogs for splitting, moving, merging and flagging. Each shows its result before it acts."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from resolver.project import Entity, Preview
+from resolver.tables.wording import counted, listed
+from resolver.ui import notices, records, widgets
+from resolver.ui.markup import plain, shorten
+from resolver.ui.view import Change, View
+
+_RESULTS = 8
+
+
+def status_buttons(view: View, entity: Entity) -> None:
+    """Confirm and flag, or take either back."""
+    project, key = view.project, partial(view.lasting_key, entity.id)
+    if entity.status == "confirmed":
+        view.button("Unconfirm", partial(project.unconfirm, entity.id), key=key("unconfirm"))
+    else:
+        confirm = partial(project.confirm, entity.id)
+        view.button("Confirm", confirm, key=key("confirm"), icon=":material/check:")
+    if entity.status == "flagged":
+        view.button("Unflag", partial(project.unflag, entity.id), key=key("unflag"))
+    else:
+        dialog = partial(_flag, view, entity.id)
+        view.dialog_button("Flag", dialog, key=key("flag"), icon=":material/flag:")
+
+
+@st.dialog("Take records out", width="large")
+def split(view: View, record_ids: Sequence[str]) -> None:
+    st.text(f"These leave together and become an entity of their own: {listed(record_ids)}.")
+    with notices.shown():
+        preview = view.project.preview_split(record_ids)
+        _offer(view, preview, "Split", partial(view.project.split, record_ids))
+
+
+@st.dialog("Move records to another entity", width="large")
+def move(view: View, record_ids: Sequence[str], origin: str) -> None:
+    st.text(f"To be moved: {listed(record_ids)}.")
+    with notices.shown():
+        if target := _find(view, origin):
+            preview = view.project.preview_move(record_ids, target)
+            _offer(view, preview, "Move", partial(view.project.move, record_ids, target))
+
+
+@st.dialog("Merge entities", width="large")
+def merge(view: View, entity_ids: Sequence[str]) -> None:
+    with notices.shown():
+        _offer_merge(view, entity_ids)
+
+
+@st.dialog("Merge with another entity", width="large")
+def merge_with(view: View, entity_id: str) -> None:
+    with notices.shown():
+        if other := _find(view, entity_id):
+            _offer_merge(view, [entity_id, other])
+
+
+@st.dialog("Flag for later")
+def _flag(view: View, entity_id: str) -> None:
+    with st.form("flag", border=False):
+        note = st.text_input("A note to yourself (optional)", max_chars=300)
+        if st.form_submit_button("Save the flag", type="primary"):
+            view.decide(partial(view.project.flag, entity_id, note))
+            st.rerun()
+
+
+def _find(view: View, origin: str) -> str | None:
+    """Let the curator choose among the nearest entities, or among those that a search finds."""
+    words = st.text_input("Search all entities", type="search", live=True, icon=":material/search:")
+    project = view.project
+    page = project.browse(words, limit=_RESULTS + 1) if words else project.nearest(origin, _RESULTS)
+    labels = {
+        row["entity_id"]: f"{shorten(row['label'])} ({counted(row['record_count'], 'record')})"
+        for row in page.rows.to_dict("records")
+        if row["entity_id"] != origin
+    }
+    if not labels:
+        widgets.muted("Nothing found." if words else "No entity is near. Search for one.")
+        return None
+    title = "Found" if words else "The nearest entities"
+    return st.radio(title, list(labels), format_func=lambda it: plain(f"{it} · {labels[it]}"))
+
+
+def _offer_merge(view: View, entity_ids: Sequence[str]) -> None:
+    st.text(f"These become one entity: {listed(entity_ids)}.")
+    preview = view.project.preview_merge(entity_ids)
+    _offer(view, preview, "Merge", partial(view.project.merge, entity_ids))
+
+
+def _offer(view: View, preview: Preview, verb: str, change: Change) -> None:
+    titles = [
+        f"{row['entity_id'] or 'New entity'} · {counted(row['record_count'], 'record')}"
+        for row in preview.entities.rows.to_dict("records")
+    ]
+    st.markdown("**The canonical records afterwards**")
+    st.html(records.side_by_side(titles, preview.entities.values))
+    if preview.conflicts:
+        earlier = "\n".join(f"- Step {n}: {plain(it)}" for n, it in preview.conflicts.items())
+        st.warning(f"This contradicts what was decided earlier, and would replace it:\n\n{earlier}")
+        verb, change = f"{verb} and replace", partial(change, replace=True)
+    with st.container(horizontal=True):
+        if st.button(verb, type="primary"):
+            view.decide(change)
+            st.rerun()
+        if st.button("Cancel"):
+            st.rerun()

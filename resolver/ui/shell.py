@@ -1,0 +1,118 @@
+"""What surrounds every page: the sidebar, the open project, notices and the running job."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from resolver.errors import ResolverError
+from resolver.project import Home, Project
+from resolver.ui import jobs, navigation, notices, widgets
+from resolver.ui.markup import plain, shorten, tag
+from resolver.ui.view import View
+
+_OPEN = "open.project"
+
+
+def lobby() -> Home:
+    """Begin a page that needs no project."""
+    home = Home(who=navigation.visitor())
+    _sidebar(_open(home, st.session_state.get(_OPEN), quiet=True))
+    notices.deliver()
+    return home
+
+
+def workspace(title: str, *, resolved: bool = False) -> View:
+    """Begin a page about the open project, or show the step that has to come first and stop."""
+    home = Home(who=navigation.visitor())
+    view = _open(home, st.query_params.get("project") or st.session_state.get(_OPEN))
+    _sidebar(view)
+    notices.deliver()
+    if view is None:
+        st.title(title)
+        st.info("No project is open. Open one, try a sample, or upload a table of your own.")
+        navigation.link("projects", "Choose a project or a sample")
+        navigation.link("upload")
+        st.stop()
+    if st.query_params.get("project") != view.project.key:
+        st.query_params["project"] = view.project.key
+    running = jobs.banner(view)
+    if resolved and not view.summary.resolved:
+        st.title(title)
+        jobs.first_run(view, running)
+        st.stop()
+    return view
+
+
+def begin(project: Project) -> None:
+    """Resolve a new project, and go to watch it."""
+    with notices.caught():
+        project.start_resolve()
+    navigation.go("overview", project=project.key)
+
+
+def undo_button(view: View, label: str = "Undo", shortcut: str | None = None) -> None:
+    view.button(
+        label,
+        partial(_step, view.project.undo, "Undone"),
+        icon=":material/undo:",
+        disabled=view.summary.undo is None,
+        shortcut=shortcut,
+    )
+
+
+def _step(step: Callable[..., str | None], verb: str, expected: int) -> None:
+    if sentence := step(expected=expected):
+        notices.tell(f"{verb}: {sentence}")
+
+
+def _open(home: Home, key: str | None, quiet: bool = False) -> View | None:
+    st.session_state[_OPEN] = None
+    if not key:
+        return None
+    try:
+        project = home.open(key)
+        view = View(project, project.summary())
+    except ResolverError as error:
+        if not quiet:
+            notices.warn(error)
+        return None
+    st.session_state[_OPEN] = key
+    return view
+
+
+def _sidebar(view: View | None) -> None:
+    with st.sidebar, st.container(gap="xxsmall"):
+        st.logo(navigation.LOGO, size="large")
+        for page in ("projects", "upload", "documents", "dictionary"):
+            navigation.link(page)
+        if view is not None:
+            _project_menu(view)
+        if who := navigation.visitor():
+            st.space()
+            widgets.muted(f"Signed in as {who}")
+            st.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.logout)
+
+
+def _project_menu(view: View) -> None:
+    summary = view.summary
+    st.space()
+    st.html(tag("div", shorten(summary.name, 60), kind="ec-name"))
+    reading = ["mentions"] if summary.is_text else []
+    for page in ("overview", "entities", *reading, "review", "compare", "export"):
+        view.link(page)
+    st.space("xsmall")
+    for page in ("columns", "aliases", "add", "history"):
+        view.link(page)
+    st.space("xsmall")
+    with st.container(horizontal=True, key="steps"):
+        undo_button(view)
+        view.button(
+            "Redo",
+            partial(_step, view.project.redo, "Redone"),
+            icon=":material/redo:",
+            disabled=summary.redo is None,
+            help=summary.redo and plain(summary.redo),
+        )
+    if summary.undo:
+        widgets.muted(f"Last step, saved: {shorten(summary.undo, 140)}")
