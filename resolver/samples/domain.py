@@ -52,6 +52,7 @@ class Domain(_Part):
     per_record: dict[str, Choices] = {}
     pools: dict[str, float] = {}
     sometimes: Names = ()
+    unique: Names = ()
     anchors: Names = ()
     changes: dict[str, float] = {}
     relatives: dict[str, Relative] = {}

@@ -1,6 +1,7 @@
 """The truth behind a table: entities, their relatives, and what changes in their lives."""
 
 import numpy as np
+import pandas as pd
 
 from resolver.arrays import Ints
 from resolver.samples import linked
@@ -8,6 +9,8 @@ from resolver.samples.domain import Relative
 from resolver.samples.recipe import Recipe
 from resolver.samples.templates import Facts, Writer, blanks
 from resolver.samples.vocabulary import Vocabulary
+
+_REDRAWS = 5
 
 
 def invent(recipe: Recipe, writer: Writer) -> Facts:
@@ -20,6 +23,10 @@ def invent(recipe: Recipe, writer: Writer) -> Facts:
     facts: Facts = {}
     for name in recipe.domain.facts:
         drawn = _draw(name, recipe, writer, facts, np.arange(count))
+        if name in recipe.domain.unique:
+            for _ in range(_REDRAWS):
+                taken = np.flatnonzero(pd.Index(drawn[name]).duplicated())
+                drawn[name][taken] = _draw(name, recipe, writer, facts, taken)[name]
         facts |= drawn
         for relative, members, heads in families:
             if name in relative.share:
@@ -73,7 +80,7 @@ def _families(recipe: Recipe, writer: Writer, count: int) -> list[tuple[Relative
     weights = np.array([kind.weight for kind in kinds])
     kind_of = writer.rng.choice(len(kinds), count, p=weights / weights.sum())
     unrelated = writer.rng.permutation(np.flatnonzero(~related))
-    families = []
+    families: list[tuple[Relative, Ints, Ints]] = []
     for number, kind in enumerate(kinds):
         members = np.flatnonzero(related & (kind_of == number))
         heads = unrelated[: 1 + len(members) // kind.crowd] if kind.crowd else unrelated

@@ -72,7 +72,7 @@ class Writer:
         if name in ("birthday", "recent"):
             days = (0, 21_000, 29_000) if name == "birthday" else (29_500, 34_000, 34_300)
             offsets = self.rng.triangular(*days, count).astype("timedelta64[D]")
-            return (np.datetime64("1930-01-01") + offsets).astype(str).astype(object)
+            return strings((np.datetime64("1930-01-01") + offsets).tolist())
         return vocabulary(name, self.locale).draw(self.rng, count, self.reach)
 
     def _log_uniform(self, low: int, high: int, count: int) -> Floats:
@@ -83,7 +83,7 @@ class Writer:
         ranked = Vocabulary.zipf(templates, shift=2 + len(templates) / 10)
         ranks = ranked.ranks(self.rng, len(rows))
         values = ranked.words[ranks]
-        for rank in np.flatnonzero(np.bincount(ranks)):
+        for rank in np.flatnonzero(np.bincount(ranks)).tolist():
             if "{" in templates[rank]:
                 chosen = ranks == rank
                 values[chosen] = self.fill(templates[rank], facts, rows[chosen])

@@ -37,7 +37,8 @@ class Vocabulary:
 
     def ranks(self, rng: np.random.Generator, count: int, reach: float = 1.0) -> Ints:
         """Draw from the commonest words, which together have the probability `reach`."""
-        return np.searchsorted(self.cumulative, rng.random(count) * reach * self.cumulative[-1])
+        points: Floats = rng.uniform(0, reach * float(self.cumulative[-1]), count)
+        return np.searchsorted(self.cumulative, points)
 
     def draw(self, rng: np.random.Generator, count: int, reach: float = 1.0) -> Strings:
         return self.words[self.ranks(rng, count, reach)]
