@@ -1,0 +1,139 @@
+"""Time Entity Curator and Splink on the same tables, from file to files, and score both.
+
+python benchmarks/speed.py --data FOLDER --splink-python PYTHON
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from measure import Usage, measure
+
+from resolver.metrics import evaluate
+from resolver.tables.gold import read_gold
+
+RESOLVER = [sys.executable, "-m", "resolver.cli"]
+WARM_UP_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    folder: Path
+    splink_model: str
+
+
+@dataclass(frozen=True)
+class Run:
+    usage: Usage
+    precision: float
+    recall: float
+    f1: float
+    stages: dict[str, float] = field(default_factory=dict)
+
+
+def quietly(command: list[str | Path]) -> Usage:
+    """Measure a command, and show its output only if it fails."""
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        try:
+            return measure(command, log)
+        except (OSError, subprocess.CalledProcessError) as error:
+            log.seek(0)
+            sys.exit(f"{log.read()[-4000:]}{error}")
+
+
+def generated(rows: int, samples: Path) -> Table:
+    folder = samples / str(rows)
+    if not (folder / "gold.csv").exists():
+        quietly([*RESOLVER, "sample", "--rows", str(rows), "--out", folder])
+    return Table(f"{rows:,} people", folder, "people")
+
+
+def scored(usage: Usage, table: Table, out: Path) -> Run:
+    pairs = evaluate(read_gold(out / "clusters.csv"), read_gold(table.folder / "gold.csv")).pairwise
+    timings = out / "timings.json"
+    stages = json.loads(timings.read_text(encoding="utf-8")) if timings.exists() else {}
+    return Run(usage, 100 * pairs.precision, 100 * pairs.recall, 100 * pairs.f1, stages)
+
+
+def run_ours(table: Table) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder)
+        options = ["--id", "record_id", "--out", out, "--timings", out / "timings.json"]
+        usage = quietly([*RESOLVER, "resolve", table.folder / "records.csv", *options])
+        return scored(usage, table, out)
+
+
+def run_splink(table: Table, python: Path) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        out, runner = Path(folder), Path(__file__).with_name("speed_splink.py")
+        files = [table.folder / "records.csv", out / "clusters.csv"]
+        return scored(quietly([python, runner, table.splink_model, *files]), table, out)
+
+
+def report(table: Table, ours: Run, splink: Run | None) -> None:
+    print(f"\n## {table.name}\n")
+    print("| tool | seconds | CPU seconds | peak GB | precision | recall | F1 |")
+    print("| --- | --: | --: | --: | --: | --: | --: |")
+    for tool, run in (("Entity Curator", ours), ("Splink", splink)):
+        if run:
+            used = run.usage
+            print(
+                f"| {tool} | {used.seconds:.1f} | {used.cpu_seconds:.1f} | {used.gigabytes:.2f} "
+                f"| {run.precision:.1f} | {run.recall:.1f} | {run.f1:.1f} |"
+            )
+    if splink:
+        print(f"\nAgainst Splink: {compared(ours, splink)}.")
+    stages = ours.stages | {"everything else": ours.usage.seconds - sum(ours.stages.values())}
+    print(
+        "\nSeconds:", ", ".join(f"{name} {time:.1f}" for name, time in stages.items()), flush=True
+    )
+
+
+def compared(run: Run, base: Run) -> str:
+    times = run.usage.seconds / base.usage.seconds
+    return f"{times:.2f} times the time, and {run.f1 - base.f1:+.1f} points of F1"
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--data", type=Path, help="holds records/historical_50k; without it, that set is left out")
+    add("--splink-python", type=Path, help="has splink and nicknames; without it, we run alone")
+    add("--rows", type=int, nargs="*", default=[100_000, 1_000_000], help="generated tables' sizes")
+    add("--samples", type=Path, help="keeps the generated tables, each under its row count")
+    options = parser.parse_args()
+    if options.data:
+        options.data = options.data / "records" / "historical_50k"
+        if not (options.data / "gold.csv").exists():
+            parser.error(f"{options.data} holds no gold.csv")
+    return options
+
+
+def main() -> None:
+    options = parse_options()
+    with tempfile.TemporaryDirectory() as scratch:
+        # The first run after an install compiles code, which users pay for only once.
+        small = generated(WARM_UP_ROWS, Path(scratch))
+        run_ours(small)
+        if options.splink_python:
+            run_splink(small, options.splink_python)
+
+        tables = [Table("historical_50k", options.data, "historical")] if options.data else []
+        tables += [generated(rows, options.samples or Path(scratch)) for rows in options.rows]
+        previous: tuple[Table, Run] | None = None
+        for table in tables:
+            ours = run_ours(table)
+            splink = run_splink(table, options.splink_python) if options.splink_python else None
+            report(table, ours, splink)
+            if previous and previous[0].splink_model == table.splink_model:
+                print(f"\nAgainst {previous[0].name}: {compared(ours, previous[1])}.")
+            previous = table, ours
+
+
+if __name__ == "__main__":
+    main()
