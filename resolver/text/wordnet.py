@@ -103,7 +103,10 @@ class WordNet:
 
     def categories(self, lemma: str) -> list[str]:
         """The category of each sense of a noun, such as "noun.person" or "noun.group"."""
-        return [synset.category for synset in self._senses(lemma, "n")]
+        senses = self._senses(lemma, "n")
+        # A mill is no person for being also a philosopher's name.
+        common = [one for one in senses if all(symbol != "@i" for symbol, *_ in one.pointers)]
+        return [synset.category for synset in common or senses]
 
     def category(self, lemma: str) -> str:
         """The category of a noun's commonest sense, or "" for an unknown word."""

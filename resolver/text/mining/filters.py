@@ -14,7 +14,7 @@ TIME_TYPES = frozenset({"DATE", "TIME"})
 LONGEST_SENTENCE = 100
 LARGEST_SHARE = 0.7
 
-_LIST_MARKER = re.compile(r"[-*•·▪►]\s|\(?(\d{1,2}|[a-z])[.)]\s")
+_LIST_MARKER = re.compile(r"[-*•·▪►]\s|\(?(\d{1,2}|[a-z]) ?[.)]\s")
 _WHOLE_SENTENCE = re.compile(r"""["'“‘(\s]*[^\Wa-z].*[.!?]["'”’)\s]*""")
 _FINITE = {"VBD", "VBP", "VBZ", "MD"}
 
