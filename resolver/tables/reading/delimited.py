@@ -48,7 +48,7 @@ def _parse(name: str, text: io.TextIOWrapper, options: ReadOptions) -> Table:
     declared = separators.declared_separator(head[0])
     if declared:
         head[0] = "\n"
-    start = max((options.header_row or 0) - 1, 0)
+    start = min(max((options.header_row or 0) - 1, 0), limits.ROWS)
     head += islice(text, start)
     head += text.readlines(_SAMPLE_CHARACTERS)
     sample = [line[:_SAMPLE_CHARACTERS] for line in head[start : start + _SAMPLE_LINES]]

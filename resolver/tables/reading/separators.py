@@ -36,6 +36,8 @@ def find_separator(lines: Sequence[str], quotes: bool | None, header_is_first: b
     best, best_score = "", (0.0, 0)
     for character in _CANDIDATES:
         rows = _rows(lines, character, quotes)
+        if not rows:  # There is nothing but separators.
+            return character
         spaced = _is_spaced(rows)
         if spaced:
             rows = _rows(lines, character + " ", quotes)
@@ -87,11 +89,10 @@ def _is_list(rows: Sequence[Row], character: str, spaced: bool, header_is_first:
     if header_is_first:
         return True
     start = layout.header_position(rows)
-    if len(rows[start][1]) == 1:
-        return True
-    if character == "\t" or any(layout.gap_follows(rows, at) for at in range(start)):
-        return False
+    table = rows[start : len(rows) - layout.footer_length(rows)]
     width = len(rows[start][1])
-    regular = sum(len(cells) >= width for _, cells in rows[start:]) >= 0.8 * len(rows[start:])
-    names = not layout.looks_like_record(rows[start:])
-    return not (names and (regular or width > 3) and (not spaced or width > 3))
+    if width == 1 or sum(len(cells) > 1 for _, cells in table) < 0.75 * len(table):
+        return True
+    if character == "\t" or width > 3 or layout.gap_follows(rows, start - 1):
+        return False
+    return spaced or len(table) < start or layout.looks_like_record(table)
