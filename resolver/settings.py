@@ -30,6 +30,8 @@ class Rule(StrEnum):
 class Costs:
     """The cost per character of turning a candidate into another value of its entity."""
 
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
     insert: float = 1
     delete: float = 1
     substitute: float = 1
@@ -88,6 +90,8 @@ class ColumnSettings:
                 object.__setattr__(self, name, _texts(texts))
         if isinstance(self.costs, tuple | list):
             object.__setattr__(self, "costs", Costs(*self.costs))
+        elif isinstance(self.costs, str):
+            object.__setattr__(self, "costs", Costs.parse(self.costs))
         if self.rule is Rule.MOST_RECENT and not self.date_column:
             raise InputError("The rule most_recent needs a date_column.")
         if self.rule is Rule.PREFERRED_SOURCE and not self.sources:
@@ -129,7 +133,9 @@ class Settings:
             )
             for name, column in self.columns.items()
         }
-        return replace(self, ignore=tuple(find_column(known, it) for it in self.ignore), columns=columns)
+        return replace(
+            self, ignore=tuple(find_column(known, it) for it in self.ignore), columns=columns
+        )
 
     def to_dict(self) -> dict[str, Any]:
         columns = {
@@ -151,7 +157,7 @@ class Settings:
                 f"{origin}: format version {version!r} needs a newer release of Entity Curator."
             )
         try:
-            return TypeAdapter(cls).validate_python(content)
+            return TypeAdapter(cls).validate_python(_as_stored(content, origin))
         except ValidationError as error:
             fault = error.errors()[0]
             cause = fault["msg"].removeprefix("Value error, ")
@@ -185,11 +191,34 @@ class Settings:
 
 def _choose(choices: type[StrEnum], choice: str) -> StrEnum:
     try:
-        return choices(str(choice).strip().lower().replace(" ", "_").replace("-", "_"))
+        return choices(_identifier(choice))
     except ValueError:
         raise InputError(
             f"{choice!r} is no {choices.__name__.lower()}; choose from {', '.join(choices)}."
         ) from None
+
+
+def _as_stored(data: Any, place: str, key: str = "", depth: int = 0) -> Any:
+    """Respell what a person types ("Row ID", "3,1,2,0", one name for a list) as it is saved."""
+    if isinstance(data, Mapping) and depth < 3:
+        return {name: _as_stored(it, place, name, depth + 1) for name, it in data.items()}
+    if isinstance(data, list) and key == "costs":
+        data = ",".join(map(str, data))
+    if not isinstance(data, str):
+        return data
+    if key in ("kind", "rule"):
+        return _identifier(data)
+    if key in ("ignore", "placeholders", "sources"):
+        return [data]
+    try:
+        return Costs.parse(data) if key == "costs" else data
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _identifier(choice: str) -> str:
+    words = str(choice).lower().replace("-", " ").replace("organization", "organisation").split()
+    return "_".join(words)
 
 
 def _texts(texts: Iterable[str]) -> tuple[str, ...]:

@@ -5,12 +5,11 @@ is computed only for the cells that are still tied.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from resolver.arrays import Bools, Floats, Ints, Strings
+from resolver.arrays import Bools, Floats, Ints, Strings, expand
 from resolver.canonical.centroid import Tally, average_costs, lowest, shortlist, tally, winners
 from resolver.canonical.entities import Entities
 from resolver.canonical.rules import ColumnRule
@@ -19,6 +18,23 @@ from resolver.settings import Costs, Rule
 from resolver.tables.normalise import fold, form_of, normalise
 
 Key = Callable[[Ints], Floats]
+
+
+class _Derived:
+    """A function of each value, worked out when it is first asked for."""
+
+    def __init__(self, values: Strings, derive: Callable[[str], str]) -> None:
+        self.values, self.derive = values, derive
+        self.derived: Strings = np.full(len(values), "", object)
+        self.known = np.zeros(len(values), bool)
+
+    def __call__(self, codes: Ints) -> Strings:
+        wanted = np.zeros_like(self.known)
+        wanted[codes] = True
+        new = np.flatnonzero(wanted & ~self.known)
+        self.derived[new] = list(map(self.derive, self.values[new]))
+        self.known[new] = True
+        return self.derived[codes]
 
 
 class Ballot:
@@ -37,6 +53,9 @@ class Ballot:
         self.column_codes, codes = np.unique(disputed.codes, return_inverse=True)
         self.values: Strings = self.column.values[self.column_codes]
         self.candidates = Tally(disputed.groups, codes, disputed.counts)
+        self._forms = _Derived(self.values, form_of(self.profile))
+        # Stray spaces must not make a value the fullest.
+        self._trimmed = _Derived(self.values, lambda value: " ".join(value.split()))
 
     def elect(self, rule: ColumnRule) -> Ints:
         """The position of each disputed cell's winner."""
@@ -68,29 +87,22 @@ class Ballot:
         wanted[groups[at]] = True
         listed = shortlist(self.candidates.where(wanted[groups]), self.values)
         distances = np.full(len(groups), np.inf)
-        found = average_costs(listed, self.trimmed, costs)
+        self._trimmed(listed.codes)
+        found = average_costs(listed, self._trimmed.derived, costs)
         distances[self._positions(listed.groups, listed.codes)] = found
         return distances[at]
 
-    @cached_property
-    def trimmed(self) -> Strings:
-        """Stray spaces must not make a value the fullest."""
-        return np.array([" ".join(value.split()) for value in self.values], object)
-
-    @cached_property
-    def forms(self) -> Strings:
-        return np.array(list(map(form_of(self.profile), self.values)), object)
-
-    @cached_property
-    def pooled_counts(self) -> Floats:
-        """Per candidate, the records of its cell that have it in any spelling."""
-        codes, forms = pd.factorize(np.where(self.forms == "", self.values, self.forms))
-        cells = self.candidates.groups * len(forms) + codes[self.candidates.codes]
-        _, pool = np.unique(cells, return_inverse=True)
-        return np.bincount(pool, self.candidates.counts).astype(np.float64)[pool]
+    def votes(self, at: Ints) -> Floats:
+        """Per candidate, the records that have it in any of the spellings among `at`."""
+        candidates = self.candidates.where(at)
+        distinct, local = np.unique(candidates.codes, return_inverse=True)
+        forms = self._forms(distinct)
+        codes, pools = pd.factorize(np.where(forms == "", self.values[distinct], forms))
+        _, pool = np.unique(candidates.groups * len(pools) + codes[local], return_inverse=True)
+        return np.bincount(pool, candidates.counts).astype(np.float64)[pool]
 
     def _narrow(self, alive: Ints, rule: ColumnRule) -> tuple[Ints, list[str]]:
-        reasons = []
+        reasons: list[str] = []
         for name, key in self._keys(rule):
             _, sizes = self.candidates.where(alive).runs()
             tied = np.repeat(sizes > 1, sizes)
@@ -109,10 +121,12 @@ class Ballot:
         if (priority := self.entities.priority(rule)) is not None:
             yield "rule", lambda at: self._least_of_records(priority)[at]
         if rule.rule is Rule.LONGEST:
-            yield "rule", lambda at: -self._per_value(len, self.trimmed, at)
+            yield "rule", lambda at: -self._per_value(len, self._trimmed, at)
         if rule.rule is Rule.CENTROID:
             yield "rule", lambda at: self.distances(rule.costs, at)
-        yield "rule" if rule.rule is Rule.VOTE else "count", lambda at: -self.pooled_counts[at]
+        counting = "rule" if rule.rule is Rule.VOTE else "count"
+        yield counting, self._lack_of_majority  # Settles most cells without normalising a value.
+        yield counting, lambda at: -self.votes(at)
         yield "spelling", lambda at: -self.candidates.counts[at]
         if self.profile.kind in WORDY:
             yield "fuller", self._shortness
@@ -120,11 +134,17 @@ class Ballot:
         if rule.rule is not Rule.CENTROID:
             yield "distance", lambda at: self.distances(Costs(), at)
         yield "support", lambda at: self._least_of_records(-self.entities.support)[at]
-        yield "tidy", lambda at: self._per_value(_untidiness, self.values, at)
+        yield "tidy", lambda at: self._per_value(_untidiness, self.values.take, at)
 
-    def _per_value(self, measure: Callable[[str], float], texts: Strings, at: Ints) -> Floats:
+    def _lack_of_majority(self, at: Ints) -> Floats:
+        tied = self.candidates.where(at)
+        return (2 * tied.counts <= np.bincount(tied.groups, tied.counts)[tied.groups]).astype(float)
+
+    def _per_value(
+        self, measure: Callable[[str], float], texts: Callable[[Ints], Strings], at: Ints
+    ) -> Floats:
         distinct, local = np.unique(self.candidates.codes[at], return_inverse=True)
-        return np.fromiter(map(measure, texts[distinct]), np.float64, len(distinct))[local]
+        return np.fromiter(map(measure, texts(distinct)), np.float64, len(distinct))[local]
 
     def _weakness(self, at: Ints) -> Floats:
         """A value that strangers share is a last resort; 1 January competes like any date."""
@@ -132,7 +152,7 @@ class Ballot:
         last = {
             it for it, form in zip(weak, normalise(weak, self.profile), strict=True) if not form
         }
-        return self._per_value(last.__contains__, self.values, at)
+        return self._per_value(last.__contains__, self.values.take, at)
 
     def _shortness(self, at: Ints) -> Floats:
         """1 for a candidate that only shortens the longest of those it is tied with."""
@@ -150,7 +170,7 @@ class Ballot:
             words = form.split()
             return sum(word not in common for word in words) / len(words) if words else 1
 
-        return self._per_value(share_of_rare_words, self.forms, at)
+        return self._per_value(share_of_rare_words, self._forms, at)
 
     def _least_of_records(self, per_record: Floats) -> Floats:
         """Per candidate, the lowest figure among the records that hold it."""
@@ -168,20 +188,18 @@ class Ballot:
 
     def _completions(self, best: Ints) -> Ints:
         """The candidates that spell out their cell's winner."""
-        codes = self.candidates.codes
-        partial: Bools = np.array(
-            [is_partial(self.values[it], self.forms[it], self.profile) for it in codes[best]], bool
-        )
+
+        def partial(value: str) -> bool:
+            return is_partial(value, self.profile)
+
+        cells = np.flatnonzero(self._per_value(partial, self.values.take, best))
         starts, sizes = self.candidates.runs()
-        fuller = [
-            rival
-            for cell in np.flatnonzero(partial)
-            for rival in range(starts[cell], starts[cell] + sizes[cell])
-            if spells_out(
-                self.forms[codes[rival]], self.forms[codes[best[cell]]], self.profile.kind
-            )
-        ]
-        return np.array(fuller, np.int64)
+        cell, place = expand(sizes[cells])
+        rivals = starts[cells][cell] + place
+        codes = self.candidates.codes
+        pairs = zip(self._forms(codes[rivals]), self._forms(codes[best[cells]][cell]), strict=True)
+        fuller: Bools = np.array([spells_out(*pair, self.profile.kind) for pair in pairs], bool)
+        return rivals[fuller]
 
 
 def _untidiness(value: str) -> float:

@@ -49,7 +49,7 @@ def canonicalize(
 
 
 def source_rows(entities: Entities, name: str, codes: Ints, rule: ColumnRule) -> Ints:
-    """Per entity, a record with the chosen value: the one the rule prefers, then the first by id."""
+    """Per entity, a record with the chosen value: the rule's favourite, then the first by id."""
     rows = entities.by_id
     own = entities.columns[name].codes[rows]
     rows = rows[(own >= 0) & (own == codes[entities.labels[rows]])]

@@ -1,7 +1,7 @@
 """Why an entity has the canonical value that it has."""
 
-from dataclasses import dataclass, replace
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ _REASONS = {
     "weak": "the other values are shared by unrelated records",
     "completion": "it spells out the shortened value that would otherwise win",
     "count": "more records have it",
-    "spelling": "this is the more usual spelling",
+    "spelling": "more records spell it just so",
     "fuller": "the other value only shortens it",
     "common": "its words are more usual in this column",
     "distance": "it is closer to the other values",
@@ -31,7 +31,7 @@ _REASONS = {
 
 @dataclass(frozen=True)
 class Candidate:
-    """`average_distance` is None for a rare value of a very large entity, where it is not needed."""
+    """`average_distance` is None beyond the shortlist of a very large entity."""
 
     value: str
     count: int
@@ -61,7 +61,7 @@ def explain_choice(
     rules: Rules,
     costs: Costs | None = None,
 ) -> Choice:
-    """The choice among one entity's records; with `costs`, what the centroid under them would be."""
+    """The choice among one entity's records; with `costs`, the centroid under those costs."""
     entities = Entities(records, np.zeros(len(records), np.int64), profiles)
     if attribute not in entities.columns:
         raise InputError(f"There is no attribute {quoted(attribute)}.")
@@ -118,12 +118,13 @@ def _sentence(ballot: Ballot, rule: ColumnRule, choice: Choice) -> str:
     value, last = quoted(choice.value), reasons[-1]
     if last in ("weak", "completion"):
         return f"{value} is chosen because {_REASONS[last]}."
+    votes = ballot.votes(np.arange(len(ballot.values)))[best[0]]
     if rule.rule is Rule.CENTROID:
         distance = ballot.distances(rule.costs, best)[0]
         claim = f"has the least average edit cost to the entity's values ({distance:.2f})"
     elif rule.rule is Rule.VOTE:
-        count, total = ballot.pooled_counts[best[0]], ballot.candidates.counts.sum()
-        claim = f"has the most votes ({count:,.0f} of {total:,.0f})"
+        total = ballot.candidates.counts.sum()
+        claim = f"has the most votes ({votes:,.0f} of {total:,.0f})"
     elif rule.rule is Rule.LONGEST:
         claim = "is the longest value"
     elif "rule" not in reasons:
@@ -133,5 +134,7 @@ def _sentence(ballot: Ballot, rule: ColumnRule, choice: Choice) -> str:
         claim = f"comes from the latest record by {quoted(str(rule.date_column))} that has a value"
     else:
         claim = "comes from the most preferred source that has a value"
+    if last == "spelling" and votes > ballot.candidates.counts[best[0]]:
+        return f"{value} {claim}, and is the most usual spelling of that value."
     tie = "" if last == "rule" else f", and wins a tie because {_REASONS[last]}"
     return f"{value} {claim}{tie}."

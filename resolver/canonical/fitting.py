@@ -1,4 +1,4 @@
-"""Choose each column's rule: from how its values disagree, from a curator's picks, or from truth."""
+"""Choose each column's rule: from how its values disagree, a curator's picks, or true values."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -66,7 +66,7 @@ def fit_rules(
             rule = _guess(ballot)
         own = [pick for pick in picks if pick.column == name]
         fitted[name] = _from_picks(records, ballot, rule, own) if len(own) >= LEAST_PICKS else rule
-    settings = (settings or Settings()).for_columns(records.cells)
+    settings = (settings or Settings()).for_columns(records.cells.columns)
     return Rules(fitted, common_words=common).with_settings(settings)
 
 
@@ -79,8 +79,7 @@ def learn_costs(
     out if its truth settles no dispute, or if its guessed rule beats every centroid.
     """
     labels = np.asarray(labels)
-    rows = np.flatnonzero(labels >= 0)
-    known, labels = records.take(rows), labels[rows]
+    known, labels = records.take(np.flatnonzero(labels >= 0)), labels[labels >= 0]
     rules = fit_rules(known, labels, profiles)
     learned = {}
     for name in (it.name for it in profiles if it.name in truth):

@@ -5,15 +5,16 @@ from rapidfuzz.distance import LCSseq
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.dates import parse_date
 from resolver.tables.kinds import Kind
+from resolver.tables.names import name_form
 
 WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.LIST, Kind.TEXT)
 
 
-def is_partial(value: str, form: str, profile: ColumnProfile) -> bool:
+def is_partial(value: str, profile: ColumnProfile) -> bool:
     """Whether this is a name with an initial, or a date without its day."""
     if profile.kind is Kind.NAME:
-        return any(len(word) == 1 for word in form.split())
-    if profile.kind is not Kind.DATE or len(form) >= len("yyyy mm dd"):
+        return any(len(word) == 1 for word in name_form(value, profile.name_part).split())
+    if profile.kind is not Kind.DATE:
         return False
     date = parse_date(value, profile.day_first, profile.last_year)
     return date is not None and not date.day

@@ -26,7 +26,7 @@ class Column:
     @cached_property
     def counts(self) -> Ints:
         """How many rows hold each value; 0 for the empty one."""
-        return np.bincount(self.codes, minlength=len(self.values)) * (self.values != "")
+        return np.where(self.values != "", np.bincount(self.codes, minlength=len(self.values)), 0)
 
     @cached_property
     def hashes(self) -> NDArray[np.uint64]:

@@ -30,6 +30,7 @@ _QUANTITY = re.compile(
     r"|\d+ ?[hm][a-z]* ?\d+ ?[ms][a-z]*"
 )
 _INITIAL = re.compile(r"(?<![\w.])[^\W\d]\.")
+_NAME_SHAPE = re.compile(r"[^\s\d&]+(?: +[^\s\d&]+){1,2}")
 _ITEM_BREAK = re.compile(r"[;|]|, | and | & ")
 _EAST_ASIAN_ADDRESS = re.compile(r"[市区區県路街].*\d|\d.*[号號丁]|[로길동] ?\d")
 _STREET_ENDINGS = ("weg", "gasse", "platz", "allee", "straat", "laan", "gatan", "vej", "veien")
@@ -260,8 +261,8 @@ def _people(sample: Sample) -> Guess | None:
     if several >= 0.2 or sample.words > 5 or (sample.words == 1 and _is_category(sample, 8)):
         return None
     needed = {"person": 0.0, "name": 0.2, "": 0.35 if sample.words > 1 else 0.13}
-    if len(sample.counts) < 8 and 2 <= sample.words <= 3:
-        needed["name"] = 0.0  # So few names may all be rare ones.
+    if sample.share(_NAME_SHAPE.fullmatch) >= 0.9:
+        needed["name"] = 0.0  # The word lists cannot know every people's names.
     if sample.share(_is_name) >= needed.get(sample.hint, 0.7):
         return Guess(Kind.NAME, "Many of the values are known given or family names.")
     return None

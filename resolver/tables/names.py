@@ -84,8 +84,8 @@ def _without_affixes(text: str, part: NamePart | None) -> list[str]:
         endings = pieces.pop() + endings
     for piece in pieces:
         while len(piece) > 1 and piece[-1] in suffixes:
-            # "Ann Senior" and "Li Jun" are whole names; "Ann Lee Senior" has a suffix.
-            if len(piece) == 2 and len(pieces) == 1 and piece[-1] in ("senior", "jun"):
+            # "Ann Senior" is a whole name; "Ann Lee Senior" has a suffix.
+            if len(piece) == 2 and len(pieces) == 1 and piece[-1] == "senior":
                 break
             endings.insert(0, piece.pop())
     if len(pieces) == 3 and suffixes.issuperset(pieces[1]):

@@ -34,7 +34,7 @@ LISTED_VALUES = 20_000
 
 def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnProfile, ...]:
     """One profile per attribute: the user's settings where there are any, and guesses elsewhere."""
-    settings = (settings or Settings()).for_columns(records.cells)
+    settings = (settings or Settings()).for_columns(records.cells.columns)
     _check_sources(records, settings)
     columns = [Column.of(records.cells, name) for name in records.attributes]
     alone = {it.name: _profile_alone(it, records, settings) for it in columns}
@@ -53,7 +53,11 @@ def _check_sources(records: Records, settings: Settings) -> None:
             if wanted.isdisjoint(source.strip().casefold() for source in known):
                 raise InputError(
                     f"Column {quoted(name)} prefers the source {quoted(column.sources[0])}, but "
-                    + (f"the sources are {listed(known)}." if known else "the table has no sources.")
+                    + (
+                        f"the sources are {listed(known)}."
+                        if known
+                        else "the table has no sources."
+                    )
                 )
 
 

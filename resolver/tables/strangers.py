@@ -18,6 +18,7 @@ from resolver.tables.column import Column
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.kinds import Kind
 from resolver.tables.normalise import normalise
+from resolver.tables.placeholders import looks_made_up
 
 _RECORDS_COMPARED = 16
 _VALUES_EXAMINED = 12
@@ -25,6 +26,7 @@ _MOST_DUMMIES = 5
 # Fewer strangers than this may well share a value: a household, or a few namesakes.
 _LEAST_STRANGERS = {Kind.PHONE: 5, Kind.EMAIL: 4, Kind.CODE: 5, Kind.DATE: 5, Kind.ADDRESS: 10}
 _LEAST_STRANGERS |= {Kind.NAME: 15, Kind.ORGANISATION: 15, Kind.TEXT: 15}
+_NAMING = (Kind.ORGANISATION, Kind.TEXT)
 _IDENTIFYING = (Kind.PHONE, Kind.EMAIL, Kind.CODE, Kind.DATE)
 
 
@@ -34,6 +36,10 @@ class Strangers:
     def __init__(self, columns: Sequence[Column], profiles: Mapping[str, ColumnProfile]) -> None:
         self.columns = [it for it in columns if profiles[it.name].evidence]
         self.profiles = profiles
+        self.naming = {it.name for it in self.columns if profiles[it.name].kind is Kind.NAME}
+        wordy = [it for it in self.columns if profiles[it.name].kind in _NAMING]
+        if wordy and not self.naming:
+            self.naming = {max(wordy, key=lambda it: (len(it.values), it.name)).name}
 
     def dummies(self, column: Column) -> list[str]:
         """The values of this column that far more strangers share than share any other."""
@@ -59,14 +65,17 @@ class Strangers:
         sizes = np.append(sizes[order], 0)
         # The values not examined are taken to be shared like the last ones that were.
         floor = max(1, min(rest, sizes[len(examined) // 2]))
-        for count in range(min(_MOST_DUMMIES, len(top) // 4), 0, -1):
+        for count in range(min(_MOST_DUMMIES, max(1, len(top) // 4)), 0, -1):
             smallest, usual = sizes[count - 1], max(sizes[count], floor)
             if smallest < least:
                 continue
-            if (usual <= 3 and smallest >= 4 * usual) or (
-                profile.kind in _IDENTIFYING and smallest >= 8 * usual
-            ):
-                return list(column.values[examined[order[:count]]])
+            values = list(column.values[examined[order[:count]]])
+            if usual <= 3 and smallest >= 4 * usual:
+                return values
+            if profile.kind in _IDENTIFYING and smallest >= 8 * usual:
+                # A city's postcode may stand out as far as a dummy does.
+                is_code = profile.kind is Kind.CODE
+                return [it for it in values if not is_code or looks_made_up(it, Kind.CODE)]
         return []
 
     def entities(self, column: Column, rows: Ints) -> float:
@@ -74,7 +83,7 @@ class Strangers:
         drawn = rows[np.argsort(self._row_hashes[rows])]
         drawn = drawn[np.linspace(0, len(rows) - 1, min(len(rows), _RECORDS_COMPARED)).astype(int)]
         shape = (len(drawn), len(drawn))
-        compared, agreed, names, same_names = (np.zeros(shape) for _ in range(4))
+        compared, agreed, names, same_names, contacts = (np.zeros(shape) for _ in range(5))
         for other in self.columns:
             profile = self.profiles[other.name]
             if other is column or profile.kind is Kind.CATEGORY:
@@ -85,19 +94,24 @@ class Strangers:
             exact = profile.kind in (*_IDENTIFYING, Kind.NUMBER)
             scores = cdist(forms, forms, scorer=ratio if exact else token_set_ratio)
             alike = both & (scores >= (95 if exact else 80))
-            if profile.kind is Kind.NAME:
+            if other.name in self.naming:
                 names += both
                 same_names += alike
+            elif column.name in self.naming and profile.kind in (Kind.PHONE, Kind.EMAIL):
+                contacts += alike
             # A value that most of the table has is nothing in common.
             usual = other.counts[other.codes[drawn]] > max(len(other.codes) / 2, len(rows) - 1)
             both &= ~np.outer(usual, usual) | ~alike
             compared += both
             agreed += both & alike
         related = ((names > 0) & (same_names == names)) | ((agreed > 0) & (agreed >= compared / 2))
-        judged = ((compared > 0) | (names > 0)) & ~np.eye(len(drawn), dtype=bool)
+        related |= contacts > 0
+        judged = (compared + names + contacts > 0) & ~np.eye(len(drawn), dtype=bool)
         if not judged.any():
             return 1
-        return float(len(rows) / (1 + related[judged].mean() * (len(rows) - 1)))
+        share = related[judged].mean()
+        # A few related pairs are only the duplicates and chance likenesses of any crowd.
+        return len(rows) if share < 0.1 else float(len(rows) / (1 + share * (len(rows) - 1)))
 
     @cached_property
     def _row_hashes(self) -> NDArray[np.uint64]:
