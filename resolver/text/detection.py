@@ -1,12 +1,12 @@
 """Find a document's mentions in its parse, or describe those whose spans are given."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from resolver.text import lexicon
 from resolver.text.attributes import pronouns
 from resolver.text.document import ROOT, Document, Sentence
-from resolver.text.mentions import NUMERIC_TYPES, Mention, describe
+from resolver.text.mentions import Mention, describe
+from resolver.text.names import name_types
 from resolver.text.sources import Span
 
 _PREMODIFIERS = {"compound", "nmod", "amod", "nummod", "quantmod"}
@@ -18,7 +18,7 @@ _RELATIVES = {"who", "whom", "whose", "which"}
 
 def find_mentions(document: Document) -> list[Mention]:
     """Noun phrases, names and pronouns in reading order, a longer one before those inside it."""
-    types = _name_types(document)
+    types = name_types(document)
     found = [
         describe(sentence, Span(number, start, end), head, types)
         for number, sentence in enumerate(document.sentences)
@@ -29,7 +29,7 @@ def find_mentions(document: Document) -> list[Mention]:
 
 def given_mentions(document: Document, spans: Iterable[Span]) -> list[Mention]:
     """One mention for each distinct span, in reading order."""
-    types = _name_types(document)
+    types = name_types(document)
     found = []
     for span in map(Span._make, set(spans)):
         sentence = document.sentences[span.sentence]
@@ -47,6 +47,8 @@ def extent(sentence: Sentence, head: int, *also: str) -> tuple[int, int]:
         if token.dep in _OUTSIDE and token.dep not in also and not in_name:
             if child > head and token.dep in ("conj", "appos"):
                 break
+        elif token.dep == "prep" and child > head and name and not in_name and token.text != "of":
+            break  # A name needs nothing to narrow it: the phrase belongs to the verb.
         elif child > head or token.dep not in ("advmod", "prep"):
             below = sentence.subtree(child)
             start, end = min(start, below[0]), max(end, below[-1] + 1)
@@ -62,9 +64,7 @@ def is_pleonastic(sentence: Sentence, position: int) -> bool:
     below = {sentence[child].dep for child in sentence.children(token.head) if child > position}
     if word == "you":
         return verb.text == "know" and token.head == position + 1 and not below & {"dobj", "ccomp"}
-    if word != "it":
-        return False
-    if token.dep not in ("nsubj", "nsubjpass"):
+    if word != "it" or token.dep not in ("nsubj", "nsubjpass"):
         return False
     clause = bool(below & {"ccomp", "xcomp"})
     if verb.lemma in ("rain", "snow"):
@@ -164,16 +164,3 @@ def _head(sentence: Sentence, start: int, end: int) -> int:
     if nouns and sentence[head].pos not in ("NOUN", "PROPN", "PRON", "NUM", "DET"):
         head = next((at for at in nouns if sentence[at].dep not in _PREMODIFIERS), nouns[-1])
     return head
-
-
-def _name_types(document: Document) -> dict[str, str]:
-    """Each word's commonest entity type: the parser often types one name in several ways."""
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for sentence in document.sentences:
-        for start, end, kind in sentence.names:
-            for position in range(start, end):
-                token = sentence[position]
-                if not start <= token.head < end or kind in NUMERIC_TYPES:
-                    # A full name is typed more reliably than a lone word.
-                    votes[token.text][kind] += 3 if kind == "PERSON" and end - start > 1 else 1
-    return {word: kinds.most_common(1)[0][0] for word, kinds in votes.items()}

@@ -63,6 +63,11 @@ def country(name: str) -> str:
     return _first_columns("places").get(plain(name), "")
 
 
+def is_country(name: str) -> bool:
+    """Whether a name is that of a country, or of another place whose people have a name."""
+    return bool(country(name)) or name in words("demonyms")
+
+
 @lru_cache(maxsize=100_000)
 def categories(noun: str) -> tuple[str, ...]:
     """The WordNet category of each sense, such as "person"; none if WordNet is not installed."""

@@ -72,6 +72,7 @@ class Mention:
     """The content words before the head."""
     name: tuple[str, ...]
     """The words of the name that heads it, as written, without a title or a legal form."""
+    name_start: int
     coordinated: bool
 
     @property
@@ -104,7 +105,9 @@ def describe(sentence: Sentence, span: Span, head: int, types: Mapping[str, str]
     token = sentence[head]
     word, lemma = lexicon.plain(token.text), lexicon.plain(token.lemma or token.text)
     coordinated = _coordinated(sentence, head, end)
-    kind = MentionKind.NOMINAL if coordinated and word in pronouns() else _kind(sentence, head)
+    kind = (
+        MentionKind.NOMINAL if coordinated and word in pronouns() else _kind(sentence, head, types)
+    )
     name_start, name_end = _name_span(sentence, span, head)
     name = tuple(one.text for one in sentence.tokens[name_start:name_end])
     if kind is MentionKind.PROPER:
@@ -151,6 +154,7 @@ def describe(sentence: Sentence, span: Span, head: int, types: Mapping[str, str]
         content=_content(sentence, start, end),
         modifiers=_content(sentence, name_start if name else start, head) - {word},
         name=name,
+        name_start=name_start,
         coordinated=coordinated,
     )
 
@@ -162,7 +166,7 @@ def _coordinated(sentence: Sentence, head: int, end: int) -> bool:
     return bool(conjuncts) and not (name and name.type != "PERSON" and conjuncts[-1] < name.end)
 
 
-def _kind(sentence: Sentence, head: int) -> MentionKind:
+def _kind(sentence: Sentence, head: int, types: Mapping[str, str]) -> MentionKind:
     token = sentence[head]
     word = lexicon.plain(token.text)
     inner_capital = token.text[0].islower() and not token.text.islower()
@@ -173,7 +177,7 @@ def _kind(sentence: Sentence, head: int) -> MentionKind:
     if token.pos != "NOUN" and (word in pronouns() or word in _OTHER_PRONOUNS):
         modified = word in DEMONSTRATIVES and sentence.children(head, "prep", "relcl", "acl")
         return MentionKind.NOMINAL if modified else MentionKind.PRONOUN
-    named = sentence.entity_type(head) not in {"", *NUMERIC_TYPES}
+    named = token.text in types and types[token.text] not in NUMERIC_TYPES
     capital = token.text[0].isupper() and (
         named or (head > 0 and sentence[head - 1].pos != "PUNCT")
     )

@@ -1,31 +1,27 @@
 """Chains as OntoNotes marks them, for CoNLL files. A curator's chains keep every mention."""
 
-from collections.abc import Iterable, Sequence
-
 from resolver.text.detection import extent
-from resolver.text.document import Document
-from resolver.text.mentions import Mention
-from resolver.text.sieve.chains import Link
-from resolver.text.sieve.constructs import APPOSITION, PREDICATE, RELATIVE, ROLE
+from resolver.text.resolving import Resolved
 from resolver.text.sources import Span
 
 
-def ontonotes_chains(
-    document: Document,
-    mentions: Sequence[Mention],
-    chains: Iterable[Sequence[int]],
-    links: Iterable[Link],
-) -> list[list[Span]]:
-    """Drop singletons, predicates and relative pronouns; an apposition joins its host's span."""
-    dropped = {
-        one.mention for one in links if one.reason in (APPOSITION, PREDICATE, RELATIVE, ROLE)
-    }
+def ontonotes_chains(resolved: Resolved, singletons: bool = False) -> list[list[Span]]:
+    """Drop predicates, relative pronouns and singletons; an apposition joins its host's span.
 
-    def widened(mention: Mention) -> Span:
-        sentence = document.sentences[mention.sentence]
-        if mention.coordinated or not sentence.children(mention.head, "appos"):
+    Mentions that were given keep their spans, and only singletons are dropped.
+    """
+
+    def span(position: int) -> Span:
+        mention = resolved.mentions[position]
+        sentence = resolved.document.sentences[mention.sentence]
+        if resolved.given or mention.coordinated or mention.is_pronoun:
             return mention.span
-        return Span(mention.sentence, *extent(sentence, mention.head, "appos"))
+        if not sentence.children(mention.head, "appos"):
+            return mention.span
+        wide = Span(mention.sentence, *extent(sentence, mention.head, "appos"))
+        return mention.span if wide in taken else wide
 
-    kept = ([widened(mentions[at]) for at in chain if at not in dropped] for chain in chains)
-    return [spans for spans in kept if len(spans) > 1]
+    taken = {mention.span for mention in resolved.mentions}
+    dropped = frozenset() if resolved.given else resolved.asides
+    chains = ([span(at) for at in chain if at not in dropped] for chain in resolved.chains)
+    return [chain for chain in chains if len(chain) > (0 if singletons else 1)]

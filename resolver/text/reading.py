@@ -6,7 +6,6 @@ import json
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -131,7 +130,7 @@ def _json_source(entry: Any, default_name: str, place: str) -> Source:
         annotations = (
             _annotation(one, number, document, place) for number, one in enumerate(marked)
         )
-        return replace(Source(name), document=document, annotations=tuple(annotations))
+        return Source(name, "", document, tuple(annotations), shares_chains=True)
     if isinstance(fields.get("text"), str):
         return Source(name, fields["text"].encode(errors="replace").decode())
     raise InputError(f'{place}: a document needs "text", a string, or "sentences", lists of words.')

@@ -40,6 +40,8 @@ class Source:
     document: Document | None = None
     annotations: tuple[Annotation, ...] = ()
     part: str = "000"
+    shares_chains: bool = False
+    """Whether a chain's name means the same in other documents."""
 
     @property
     def spans(self) -> list[Span]:

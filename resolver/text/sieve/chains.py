@@ -4,6 +4,7 @@ Mentions are referred to by their position in reading order. Every look-up is bo
 time per mention does not grow with the document.
 """
 
+import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -12,6 +13,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from resolver.text import lexicon
+from resolver.text.attributes import Person
 from resolver.text.document import Document, Sentence
 from resolver.text.mentions import Mention
 
@@ -38,6 +40,8 @@ class Found(NamedTuple):
 @dataclass(eq=False)
 class Chain:
     first: int
+    first_third: float
+    first_name: float
     members: list[int]
     content: set[str]
     numbers: set[str]
@@ -53,10 +57,15 @@ class Chain:
         full = mention.entity_type == "PERSON" and len(mention.name) > 1 and not mention.coordinated
         names = {lexicon.plain(mention.name[0])} if full else set()
         content = set(mention.content)
-        return cls(position, [position], content, numbers, genders, animacies, types, names)
+        third = position if mention.person is Person.THIRD else math.inf
+        name = position if mention.is_name else math.inf
+        attributes = numbers, genders, animacies, types, names
+        return cls(position, third, name, [position], content, *attributes)
 
     def absorb(self, other: "Chain") -> None:
         self.first = min(self.first, other.first)
+        self.first_third = min(self.first_third, other.first_third)
+        self.first_name = min(self.first_name, other.first_name)
         self.members += other.members
         self.content |= other.content
         self.numbers |= other.numbers
@@ -119,8 +128,15 @@ class Chains:
         return self.document.sentences[self.mentions[position].sentence]
 
     def firsts(self) -> Iterator[tuple[int, Mention]]:
-        """Each mention that is still the first of its chain when its turn comes."""
-        return ((at, one) for at, one in enumerate(self.mentions) if self[at].first == at)
+        """Each mention that, when its turn comes, is the first to speak for its chain.
+
+        That is the chain's first name, or else its first mention. The "I" of a quotation does
+        not count, since it may come before its speaker.
+        """
+        for position, mention in enumerate(self.mentions):
+            chain = self[position]
+            if position == (chain.first_name if mention.is_name else chain.first_third):
+                yield position, mention
 
     def headed_by(self, sentence: int, head: int) -> int | None:
         """The shortest mention with this head."""

@@ -15,6 +15,9 @@ RELATIVE = "it is a relative pronoun after that phrase"
 ACRONYM = "one is the other's acronym"
 DEMONYM = "both name one country or its people"
 
+ASIDES = {APPOSITION, PREDICATE, ROLE, RELATIVE}
+"""The links whose mention OntoNotes does not mark."""
+
 RELATIVE_PRONOUNS = {"who", "whom", "whose", "which"}
 
 
@@ -29,6 +32,9 @@ def precise_constructs(chains: Chains) -> Proposals:
 def _apposition(chains: Chains, position: int) -> Iterator[Found]:
     mention, sentence = chains.mentions[position], chains.sentence(position)
     if mention.role != "appos" or mention.coordinated or mention.is_pronoun:
+        return
+    # What follows a bracket or a colon is as often a source, a date or an example.
+    if sentence[mention.start - 1].text in "([:;" and not mention.text.isupper():
         return
     host = sentence[mention.head].head
     other = chains.headed_by(mention.sentence, host)

@@ -1,9 +1,10 @@
 """Passes 5 to 9: the same head word, under tests that are relaxed one at a time."""
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from resolver.text.mentions import Determiner, Mention, MentionKind
-from resolver.text.sieve.chains import Chains, Found, Index, Proposals, compatible
+from resolver.text.sieve.chains import Chains, Found, Index, Proposals
 
 Test = Callable[[Chains, int, int], bool]
 NEARBY = 5
@@ -31,8 +32,16 @@ def proper_head(chains: Chains) -> Proposals:
 
 
 def relaxed_head(chains: Chains) -> Proposals:
-    reason = "it is a part of that name"
-    return _match(chains, _name_words, reason, _both_names, _one_type, _no_new_words)
+    reason = "one name is a part of the other"
+    yield from _match(chains, _name_words, reason, _both_names, _one_type, _no_new_words)
+    # A headline uses the short name before the text gives the whole.
+    lone = Index(chains, lambda mention: mention.name if len(mention.name) == 1 else ())
+    for position, mention in chains.firsts():
+        if len(mention.name) > 1 and mention.entity_type == "ORG":
+            for other in islice(lone.before(position, mention.name[0]), 1):
+                short = chains[other].content == {mention.name[0].lower()}
+                if short and chains[other].types <= {"ORG"}:
+                    yield position, Found(other, reason)
 
 
 def _match(
@@ -60,6 +69,8 @@ def _no_clash(chains: Chains, position: int, other: int) -> bool:
     """What no relaxation allows: two people of one family, or a place and its namesake."""
     mention, antecedent = chains.mentions[position], chains.mentions[other]
     if mention.coordinated != antecedent.coordinated or chains[position].clashes(chains[other]):
+        return False
+    if mention.entity_type == "DATE" and mention.string.startswith(("this ", "last ", "next ")):
         return False
     if mention.entity_type == antecedent.entity_type == "GPE":
         return _name_words(mention) == _name_words(antecedent)
@@ -119,5 +130,8 @@ def _agree(chains: Chains, position: int, other: int) -> bool:
 
 def _one_type(chains: Chains, position: int, other: int) -> bool:
     left, right = chains[position], chains[other]
-    person = "PERSON" in right.types and compatible(left.genders, right.genders)
-    return person or (bool(left.types & right.types) and left.agrees(right))
+    if "PERSON" in right.types:
+        return True
+    # A body is called by the start of its name: "Acme" for "Acme Steel", but not "Steel".
+    leads = chains.mentions[position].name[0] == chains.mentions[other].name[0]
+    return leads and bool(left.types & right.types) and left.agrees(right)

@@ -8,9 +8,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from resolver.text import lexicon
 from resolver.text.attributes import Number
 from resolver.text.mentions import NUMERIC_TYPES, Determiner, Mention, MentionKind
-from resolver.text.mining import MinedDictionary, Thresholds, signature_name, signature_names
+from resolver.text.mining import (
+    MinedDictionary,
+    Signatures,
+    Thresholds,
+    signature_name,
+    signature_names,
+)
 from resolver.text.sieve.chains import Chains, Found, Proposals
 from resolver.text.wordnet import WordNet
 
@@ -46,12 +53,12 @@ def _by_wordnet(chains: Chains, related: Callable[[str, str], bool], reason: str
 
 @dataclass(frozen=True)
 class DictionaryPass:
-    """Looks mentions up at one level of detail. With `context_fit`, signatures may veto a link."""
+    """Looks mentions up at one level of detail. Signatures, if given, may veto a link."""
 
     dictionary: MinedDictionary
     level: int
     thresholds: Thresholds
-    context_fit: bool
+    signatures: Signatures | None
 
     def __call__(self, chains: Chains) -> Proposals:
         partners = self.dictionary.partners(self.level, self.thresholds)
@@ -66,19 +73,44 @@ class DictionaryPass:
             known = partners.get(key(position))
             for other in _antecedents(chains, position) if known else ():
                 alias = known and known.get(key(other))
-                if alias and self._fits(chains, position, other):
+                if alias and _fits(chains, position, other, self.signatures):
                     pair = f"“{key(other)}” with “{key(position)}”"
                     reason = f"the dictionary pairs {pair} (seen {alias.count:,} times)"
                     yield position, Found(other, reason)
                     break
 
-    def _fits(self, chains: Chains, position: int, other: int) -> bool:
-        """Whether a named antecedent is known to keep company with the names near the mention."""
-        antecedent = chains.mentions[other]
-        name = signature_name(chains.sentence(other), antecedent.head)
-        if not (self.context_fit and antecedent.is_name and name):
-            return True
-        return self.dictionary.signatures.fits(name, signature_names(chains.sentence(position)))
+
+def kind_of_name(chains: Chains, signatures: Signatures | None) -> Proposals:
+    """ "The company" is a company just named, even one that no dictionary has met."""
+    kinds = {noun: set(types) for noun, *types in lexicon.rows("kinds")}
+    for position, mention in _descriptions(chains):
+        if mention.lemma not in kinds or mention.content != {mention.word}:
+            continue
+        for other in _antecedents(chains, position):
+            antecedent = chains.mentions[other]
+            if antecedent.entity_type in kinds[mention.lemma] and _may_be(
+                antecedent, mention.lemma
+            ):
+                known = signatures and signatures.knows(" ".join(antecedent.name))
+                if _fits(chains, position, other, signatures if known else None):
+                    yield position, Found(other, "that is the nearest name of its kind")
+                    break
+
+
+def _may_be(name: Mention, kind: str) -> bool:
+    """Lyon is no country, and France is no city."""
+    if name.entity_type != "GPE":
+        return True
+    return lexicon.is_country(" ".join(name.name)) == (kind in ("country", "nation"))
+
+
+def _fits(chains: Chains, position: int, other: int, signatures: Signatures | None) -> bool:
+    """Whether a named antecedent is known to keep company with the names near the mention."""
+    antecedent = chains.mentions[other]
+    name = signature_name(chains.sentence(other), antecedent.head)
+    if signatures is None or not (antecedent.is_name and name):
+        return True
+    return signatures.fits(name, signature_names(chains.sentence(position)))
 
 
 def _descriptions(chains: Chains) -> Iterator[tuple[int, Mention]]:

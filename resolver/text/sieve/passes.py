@@ -39,13 +39,14 @@ PASSES = (
     Pass("dict-2", "Heads with one modifier that the dictionary pairs"),
     Pass("dict-1", "Heads that the dictionary pairs"),
     Pass(CONTEXT_FIT, "Vetoes a dictionary link to a name that does not suit the sentence"),
+    Pass("kind-of-name", '"The company" or "the city" after the name of one'),
     Pass("pronoun", "The most prominent mention nearby that agrees with a pronoun"),
 )
 
 
 @dataclass(frozen=True)
 class Sieve:
-    """The ten passes, WordNet's if it is given, and the dictionary's if one is given."""
+    """Every pass but those named. WordNet's and the dictionary's run only if these are given."""
 
     without: frozenset[str] = frozenset()
     wordnet: WordNet | None = None
@@ -79,11 +80,13 @@ class Sieve:
         if self.wordnet:
             yield "wordnet-synonym", partial(meanings.wordnet_synonym, wordnet=self.wordnet)
             yield "wordnet-hypernym", partial(meanings.wordnet_hypernym, wordnet=self.wordnet)
+        fit = None
         if self.dictionary:
-            fit = CONTEXT_FIT not in self.without
+            fit = None if CONTEXT_FIT in self.without else self.dictionary.signatures
             for level in (4, 3, 2, 1):
                 step = meanings.DictionaryPass(self.dictionary, level, self.thresholds, fit)
                 yield f"dict-{level}", step
+        yield "kind-of-name", partial(meanings.kind_of_name, signatures=fit)
         yield "pronoun", pronouns.pronoun
 
 

@@ -11,7 +11,7 @@ def exact_string(chains: Chains) -> Proposals:
 
 
 def relaxed_string(chains: Chains) -> Proposals:
-    """ "The plan" and "the plan that failed", but not "the mayor of Lyon" and "the mayor of Nice"."""
+    """Links "the plan" and "the plan that failed", but not two plans that go on differently."""
     for position, found in _same(
         chains, lambda mention: mention.up_to_head, "both have the same words up to the head"
     ):

@@ -1,0 +1,278 @@
+"""`resolver text`: entities from documents."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from resolver.cli import options
+from resolver.cli.console import note, progress_bar
+from resolver.cli.evaluate import print_scores
+from resolver.errors import InputError
+from resolver.tables.formats import RESULTS, Format, output_paths
+from resolver.tables.staging import check_outputs, staged, write_text
+from resolver.tables.wording import counted
+
+if TYPE_CHECKING:
+    from resolver.text.corpus import Entry
+    from resolver.text.mining import Thresholds
+
+text = typer.Typer(no_args_is_help=True, help="Find the entities in documents.")
+
+
+class Linker(StrEnum):
+    SIEVE = "sieve"
+    JOINT = "joint"
+
+
+class PeopleSystem(StrEnum):
+    JOINT = "joint"
+    FIRST_MENTION = "first-mention"
+    MENTION_ONLY = "mention-only"
+
+
+Documents = Annotated[
+    list[Path],
+    typer.Argument(metavar="FILE...", help="Plain text, JSON lines, CoNLL-2012 or CoNLL-U."),
+]
+ParserName = Annotated[
+    str, typer.Option("--parser", metavar="NAME", help="An installed spaCy pipeline for English.")
+]
+Cache = Annotated[
+    Path | None, typer.Option("--cache", metavar="DIR", help="Keep parses here for later runs.")
+]
+Processes = Annotated[
+    int | None,
+    typer.Option("--processes", metavar="N", min=1, help="How many to parse with. Else all cores."),
+]
+PARSER = "en_core_web_sm"
+
+
+@text.command()
+def resolve(
+    files: Documents,
+    out: options.Folder,
+    system: Annotated[
+        Linker, typer.Option(case_sensitive=False, help="With joint, a model chains the people.")
+    ] = Linker.SIEVE,
+    gold_mentions: Annotated[
+        bool, typer.Option("--gold-mentions", help="Take the files' spans, never their chains.")
+    ] = False,
+    dictionary: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A mined dictionary. Else the shipped one.")
+    ] = None,
+    thresholds: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST",
+            help="Trust a pair above these: count, count with NPMI (each for Dict 1, then for "
+            "the others), and NPMI. The default is 75,15,8,2,0.18.",
+        ),
+    ] = None,
+    without: Annotated[
+        list[str] | None, typer.Option(metavar="PASS", help="Turn a pass off. May be repeated.")
+    ] = None,
+    wordnet: Annotated[bool, typer.Option("--wordnet", help="Add the WordNet passes.")] = False,
+    named_only: Annotated[
+        bool, typer.Option("--named-only", help="List only the entities that have a name.")
+    ] = False,
+    singletons: Annotated[
+        bool | None,
+        typer.Option(
+            "--singletons/--no-singletons",
+            help="Keep or drop lone mentions. Else tables keep them, and CoNLL keeps given ones.",
+        ),
+    ] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A model from `resolver text train`.")
+    ] = None,
+    format: options.OutputFormat = Format.CSV,
+    no_guard: options.NoGuard = False,
+    parser: ParserName = PARSER,
+    cache: Cache = None,
+    processes: Processes = None,
+) -> None:
+    """Chain each document's mentions, and join the chains into entities across documents."""
+    from resolver.tables.writing import write_table
+    from resolver.text.corpus import TextOptions, resolve_files, tabulate
+    from resolver.text.entities import result_tables
+
+    inputs = options.given(*files, model, dictionary)
+    paths = output_paths(RESULTS, out, format)
+    check_outputs([*paths, *_conll_paths(files, out).values()], inputs)
+    chosen = TextOptions(
+        system=system,
+        without=tuple(name.strip().lower() for names in without or () for name in names.split(",")),
+        dictionary=dictionary,
+        thresholds=_thresholds(thresholds) if thresholds else None,
+        wordnet=wordnet,
+        gold_mentions=gold_mentions,
+        singletons=singletons is not False,
+        unnamed=not named_only,
+        people_model=model,
+        parser=parser,
+        cache=cache,
+        processes=processes,
+    )
+    with progress_bar() as progress:
+        entries = resolve_files(files, chosen, lambda stage, done: progress(stage, 0.8 * done))
+        records = tabulate(entries, chosen)
+        tables = result_tables(records, lambda stage, done: progress(stage, 0.8 + 0.2 * done))
+        conll = _conll_files(
+            files, out, entries, gold_mentions if singletons is None else singletons
+        )
+        with staged([*paths, *conll], inputs) as temporaries:
+            for name, temporary in zip(RESULTS, temporaries, strict=False):
+                write_table(tables[name], temporary, format, guard=not no_guard)
+            for content, temporary in zip(conll.values(), temporaries[len(paths) :], strict=True):
+                temporary.write_bytes(content.encode())
+    entities = counted(len(tables["entities"]), "entity", "entities")
+    counts = f"{counted(len(entries), 'document')}, {counted(len(records), 'mention')}, {entities}"
+    note(f"{counts}. The results are in {out}")
+
+
+def _conll_paths(files: Sequence[Path], out: Path) -> dict[int, Path]:
+    """Where the chains go of each file whose name says that it is CoNLL."""
+    from resolver.text.reading import stem
+
+    return {
+        number: out / f"{stem(file)}.conll"
+        for number, file in enumerate(files)
+        if "conll" in file.name.lower().removeprefix(stem(file).lower())
+    }
+
+
+def _conll_files(
+    files: Sequence[Path], out: Path, entries: "Sequence[Entry]", singletons: bool
+) -> dict[Path, str]:
+    """The CoNLL-2012 text for each file that came split into words."""
+    from resolver.text.conll import write_conll
+    from resolver.text.ontonotes import ontonotes_chains
+    from resolver.text.reading import stem
+
+    parts: dict[Path, list[str]] = {}
+    for file, _, source, resolved in entries:
+        if source.document:
+            content = write_conll(
+                source.document, ontonotes_chains(resolved, singletons), source.part
+            )
+            parts.setdefault(out / f"{stem(files[file])}.conll", []).append(content)
+    return {path: "".join(documents) for path, documents in parts.items()}
+
+
+def _thresholds(listed: str) -> "Thresholds":
+    from resolver.text.mining import Thresholds
+
+    try:
+        *counts, npmi = listed.split(",")
+        heads, others, heads_associated, associated = map(int, counts)
+        return Thresholds(
+            (heads, others, others, others),
+            (heads_associated, associated, associated, associated),
+            float(npmi),
+        )
+    except ValueError:
+        raise InputError(
+            f"--thresholds takes four counts and an NPMI, such as 75,15,8,2,0.18, not {listed!r}."
+        ) from None
+
+
+@text.command()
+def mine(
+    stories: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="STORIES...",
+            help='JSON lines with "story" and "text", or a folder with a folder for each story.',
+        ),
+    ],
+    out: options.Folder,
+    least_articles: Annotated[
+        int, typer.Option(metavar="N", help="Skip stories with fewer articles.")
+    ] = 5,
+    verbs: Annotated[int, typer.Option(metavar="N", help="Verbs to pivot on in each story.")] = 10,
+    lead_words: Annotated[
+        int | None, typer.Option(metavar="N", help="Read only so many words of each article.")
+    ] = None,
+    split: Annotated[
+        str, typer.Option(metavar="NAME", help='Of articles with a "split", mine these; or all.')
+    ] = "train",
+    checks: Annotated[bool, typer.Option(help="Also check that a pair's mentions agree.")] = True,
+    synonyms: Annotated[
+        bool, typer.Option(help="Use WordNet's synonyms and nouns of verbs.")
+    ] = True,
+    wordnet: Annotated[Path | None, typer.Option(metavar="DIR", help="WordNet's folder.")] = None,
+    parser: ParserName = PARSER,
+    cache: Cache = None,
+    processes: Processes = None,
+) -> None:
+    """Mine a dictionary of different words for one thing. Run it again to resume."""
+    from resolver.text import mining
+
+    wanted = None if split == "all" else split
+    chosen = mining.MiningOptions(
+        least_articles=least_articles,
+        verbs=verbs,
+        lead_words=lead_words,
+        split=wanted,
+        checks=checks,
+        synonyms=synonyms,
+        wordnet=wordnet,
+    )
+    with progress_bar() as progress:
+        mined = mining.mine(
+            stories, out, chosen, model=parser, processes=processes, cache=cache, progress=progress
+        )
+    print("\n".join(mined.report.lines()))
+    for warning in mined.report.notes:
+        note(warning)
+    note(f"The dictionary is in {out}")
+
+
+@text.command()
+def score(
+    key: Annotated[Path, typer.Argument(help="The right chains: a CoNLL file, or a folder.")],
+    response: Annotated[Path, typer.Argument(help="The chains to score, over the same words.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print fractions of 1, as JSON.")] = False,
+) -> None:
+    """Score chains against the right ones, as the CoNLL reference scorer does."""
+    from resolver.text.scoring import score_files
+
+    print_scores(score_files(key, response, note), as_json)
+
+
+@text.command()
+def train(
+    files: Documents,
+    out: Annotated[Path, typer.Option(metavar="MODEL.json", help="The model file to write.")],
+    system: Annotated[
+        PeopleSystem, typer.Option(case_sensitive=False, help="How a chain's entity is built.")
+    ] = PeopleSystem.JOINT,
+    parser: ParserName = PARSER,
+    cache: Cache = None,
+    processes: Processes = None,
+) -> None:
+    """Train the joint model of people on documents that mark their chains."""
+    from resolver.learning.model import System
+    from resolver.text import people
+    from resolver.text.parsing import Parser
+    from resolver.text.reading import parse_sources, read_documents
+
+    check_outputs([out], files)
+    sources = []
+    for file in files:
+        own = read_documents(file)
+        if not any(source.annotations for source in own):
+            raise InputError(f"{file} marks no chains, so there is nothing to learn from it.")
+        sources += own
+    with progress_bar() as progress:
+        documents = parse_sources(
+            sources, Parser(parser, cache, processes), lambda stage, done: progress(stage, done / 2)
+        )
+        model = people.train(
+            sources, documents, System(system), lambda stage, done: progress(stage, 0.5 + done / 2)
+        )
+    write_text(out, model.to_json(), files)
+    note(f"Trained on {counted(len(sources), 'document')}. The model is in {out}")

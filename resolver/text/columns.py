@@ -1,0 +1,37 @@
+"""The columns of a table of mentions. Light to import."""
+
+from collections.abc import Iterable
+
+from resolver.settings import ColumnSettings, Costs, Rule, Settings
+from resolver.tables.kinds import Kind
+from resolver.tables.records import Records
+
+ID = "record_id"
+ATTRIBUTES = ("name", "description", "type", "gender", "number")
+"""What a mention says of its entity. These get canonical values."""
+CONTEXT = (
+    *("mention", "document", "sentence_number", "sentence", "start", "end"),
+    *("chain", "antecedent", "link", "evidence"),
+)
+"""Where a mention stands, and why it is in its chain. `start` and `end` index `sentence`."""
+
+_CLOSED = ColumnSettings(Kind.CATEGORY, placeholders=(), rule=Rule.VOTE)
+SETTINGS = Settings(
+    ignore=CONTEXT,
+    columns={
+        # A text gives a name once in full and shortens it ever after, so a vote would lose it.
+        "name": ColumnSettings(Kind.ORGANISATION, placeholders=(), rule=Rule.LONGEST),
+        "description": ColumnSettings(
+            Kind.TEXT, placeholders=(), rule=Rule.CENTROID, costs=Costs(3, 1, 2)
+        ),
+        "type": _CLOSED,
+        "gender": _CLOSED,
+        "number": _CLOSED,
+    },
+)
+
+
+def holds_mentions(table: Records | Iterable[str]) -> bool:
+    """Whether these records, or a table with these columns, came from documents."""
+    columns = table.cells.columns if isinstance(table, Records) else table
+    return {*ATTRIBUTES, *CONTEXT} <= set(columns)

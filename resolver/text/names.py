@@ -1,0 +1,42 @@
+"""The entity type of each proper noun in a document. The parser types one name in several ways."""
+
+from collections import Counter, defaultdict
+
+from resolver.text import lexicon
+from resolver.text.document import Document, Name, Sentence
+
+FULL_NAME_VOTES = 3
+
+
+def name_types(document: Document) -> dict[str, str]:
+    """The commonest type of each word that heads a name; "" for a proper noun with none."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    proper = {}
+    for sentence in document.sentences:
+        # A capital tells nothing at the start of a sentence.
+        proper |= {token.text: "" for token in sentence.tokens[1:] if token.pos == "PROPN"}
+        for name in sentence.names:
+            kind = _checked_type(sentence, name)
+            full = kind == "PERSON" and name.end - name.start > 1
+            for token in sentence.tokens[name.start : name.end]:
+                if not name.start <= token.head < name.end or kind == "DATE":
+                    votes[token.text][kind] += FULL_NAME_VOTES if full else 1
+    typed = {word: kinds.most_common(1)[0][0] for word, kinds in votes.items()}
+    return proper | typed
+
+
+def _checked_type(sentence: Sentence, name: Name) -> str:
+    """The parser's type, unless the words plainly say otherwise."""
+    words = [one.text for one in sentence.tokens[name.start : name.end] if one.tag != "POS"] or [""]
+    last = lexicon.plain(words[-1])
+    organisation = last in lexicon.words("organisations") | lexicon.words("company_suffixes")
+    given_name = lexicon.is_first_name(words[0])
+    senses = set(lexicon.categories(last))
+    if name.type == "PERSON" and len(words) > 1 and organisation:
+        return "ORG"
+    if name.type == "PERSON" and len(words) == 1 and senses == {"location"} and not given_name:
+        return "GPE"
+    known_otherwise = senses - {"person"} or lexicon.categories(" ".join(words))
+    if name.type in ("ORG", "GPE", "PRODUCT") and len(words) == 2 and given_name:
+        return name.type if organisation or known_otherwise else "PERSON"
+    return name.type

@@ -1,0 +1,149 @@
+"""Turn resolved documents into records, one for each mention."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+import pandas as pd
+
+from resolver.tables.records import Records
+from resolver.text import lexicon
+from resolver.text.attributes import Animacy, Gender
+from resolver.text.columns import ATTRIBUTES, CONTEXT, ID
+from resolver.text.document import Document, Sentence
+from resolver.text.mentions import Mention
+from resolver.text.resolving import Resolved
+from resolver.text.sieve import Link
+from resolver.text.sources import Span
+
+TYPES = {
+    **dict.fromkeys(("GPE", "LOC", "FAC"), "place"),
+    **dict.fromkeys(("DATE", "TIME"), "date"),
+    **dict.fromkeys(("WORK_OF_ART", "LAW"), "work"),
+    **{"PERSON": "person", "ORG": "organisation", "NORP": "group"},
+    **{"PRODUCT": "product", "EVENT": "event", "LANGUAGE": "language"},
+}
+_LEADING = {"DT", "PDT", "PRP$", "WP$"}
+
+
+class Places:
+    """Where a document's spans lie in the text of their sentences."""
+
+    def __init__(self, label: str, document: Document) -> None:
+        self.label = label
+        self.texts = ["".join(t.text + t.space for t in one).rstrip() for one in document.sentences]
+        self._sentences = document.sentences
+        self._starts = [
+            [0, *accumulate(len(token.text + token.space) for token in sentence)]
+            for sentence in document.sentences
+        ]
+
+    def characters(self, span: Span) -> tuple[int, int]:
+        starts, last = self._starts[span.sentence], self._sentences[span.sentence][span.end - 1]
+        return starts[span.start], starts[span.end - 1] + len(last.text)
+
+    def record_id(self, span: Span) -> str:
+        start, end = self.characters(span)
+        return f"{self.label}:{span.sentence + 1}:{start}-{end}"
+
+
+def mention_records(
+    documents: Iterable[tuple[str, Resolved]], singletons: bool = True, unnamed: bool = True
+) -> Records:
+    """The mentions of (label, document) pairs, if wished without lone ones or nameless chains."""
+    rows = [row for label, one in documents for row in _rows(label, one, singletons, unnamed)]
+    frame = pd.DataFrame(rows, columns=[ID, CONTEXT[0], *ATTRIBUTES, *CONTEXT[1:]], dtype=str)
+    return Records.from_frame(frame, id=ID)
+
+
+def _rows(
+    label: str, resolved: Resolved, singletons: bool, unnamed: bool
+) -> Iterator[dict[str, str]]:
+    mentions, places = resolved.mentions, Places(label, resolved.document)
+    kept = [
+        chain
+        for chain in resolved.chains
+        if (singletons or len(chain) > 1) and (unnamed or any(mentions[at].is_name for at in chain))
+    ]
+    chain_of = {at: number for number, chain in enumerate(kept) for at in chain}
+    # A chain of nothing but pronouns would be an entity with nothing to call it by.
+    nameless = {chain[0] for chain in kept if all(mentions[at].is_pronoun for at in chain)}
+    links = _towards_first(resolved)
+    for position, number in sorted(chain_of.items()):
+        mention, link = mentions[position], links.get(position)
+        name, description = _wording(resolved.document.sentences[mention.sentence], mention)
+        start, end = places.characters(mention.span)
+        row = {
+            ID: places.record_id(mention.span),
+            "name": name,
+            "description": mention.text if position in nameless else description,
+            "type": _type(mention),
+            "gender": "" if mention.gender is Gender.NEUTER else mention.gender.value,
+            "number": mention.number.value,
+            "mention": mention.text,
+            "document": label,
+            "sentence_number": str(mention.sentence + 1),
+            "sentence": places.texts[mention.sentence],
+            "start": str(start),
+            "end": str(end),
+            "chain": f"{label}#{number + 1}",
+            **dict.fromkeys(("antecedent", "link", "evidence"), ""),
+        }
+        if link:
+            antecedent = mentions[link.antecedent]
+            row["antecedent"], row["link"] = places.record_id(antecedent.span), link.name
+            row["evidence"] = (
+                f"Linked to “{antecedent.text}” in sentence {antecedent.sentence + 1}: "
+                f"{link.reason}."
+            )
+        yield row
+
+
+def _towards_first(resolved: Resolved) -> dict[int, Link]:
+    """One link for each mention but its chain's first: the one that leads towards the first.
+
+    A pass may link a mention twice, or to one that follows it, so some links are turned round.
+    """
+    around: dict[int, list[Link]] = defaultdict(list)
+    for link in resolved.links:
+        around[link.antecedent].append(link)
+        around[link.mention].append(link._replace(mention=link.antecedent, antecedent=link.mention))
+    links: dict[int, Link] = {}
+    for first, *_ in resolved.chains:
+        waiting = [first]
+        while waiting:
+            for link in around[waiting.pop()]:
+                if link.mention != first and link.mention not in links:
+                    links[link.mention] = link
+                    waiting.append(link.mention)
+    return links
+
+
+def _wording(sentence: Sentence, mention: Mention) -> tuple[str, str]:
+    """A mention's name and its description: "Senator Ann Lee" has both."""
+    if mention.is_pronoun:
+        return "", ""
+    start, end = mention.start, mention.end - (sentence[mention.end - 1].tag == "POS")
+    while start < mention.head and sentence[start].tag in _LEADING:
+        start += 1
+    if mention.coordinated:
+        return "", sentence.text(start, end)
+    if not mention.is_name:
+        clauses = [
+            at for at in sentence.children(mention.head, "relcl", "acl") if at > mention.head
+        ]
+        end = min([end, *(max(sentence.subtree(at)[0], mention.head + 1) for at in clauses)])
+        return "", sentence.text(start, end).rstrip(" ,(") or mention.text
+    name_end = mention.name_start + len(mention.name)
+    before = sentence[max(mention.name_start - 1, 0)]
+    role = mention.entity_type == "PERSON" and before.pos in ("NOUN", "PROPN")
+    courtesy = lexicon.plain(before.text) in ("mr", "mrs", "ms", "miss", "mx")
+    description = sentence.text(start, mention.name_start) if role and not courtesy else ""
+    return sentence.text(mention.name_start, name_end), description
+
+
+def _type(mention: Mention) -> str:
+    if mention.entity_type:
+        return TYPES.get(mention.entity_type, "")
+    human = mention.animacy is Animacy.ANIMATE and (mention.gender or not mention.is_pronoun)
+    return "person" if human else ""
