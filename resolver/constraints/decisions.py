@@ -21,13 +21,15 @@ class Decision:
     """`together` are one entity and none of `apart` is in it.
 
     `judged` are the few pairs that stand for the decision when the model learns. `confirmed`
-    says that `together` is a whole entity. `step` is the decision's place in the log.
+    says that `together` is a whole entity, and `answered` that it answers a question on one pair.
+    `step` is the decision's place in the log.
     """
 
     together: tuple[int, ...]
     apart: tuple[int, ...] = ()
     judged: tuple[Judgement, ...] = ()
     confirmed: bool = False
+    answered: bool = False
     step: int = 0
 
     def holds(self, entity_of: Callable[[int], int]) -> bool:

@@ -1,0 +1,102 @@
+"""A new project file, which appears whole or not at all."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from resolver.aliases import Dictionary
+from resolver.errors import InputError
+from resolver.project import search
+from resolver.project.configuration import GOLD_COLUMN, checked, pack_profiles
+from resolver.project.inputs import pack_aliases
+from resolver.project.state import Session, State
+from resolver.project.store import database, history, rows
+from resolver.project.store.rows import Layout
+from resolver.settings import Settings
+from resolver.tables.records import Records
+from resolver.tables.staging import staged
+from resolver.tables.wording import counted
+
+if TYPE_CHECKING:
+    from resolver.learning.model import Model
+
+NAME_LENGTH = 200
+
+
+def create(
+    session: Session,
+    records: Records,
+    name: str,
+    settings: Settings,
+    model: "Model | None",
+    aliases: Dictionary | None,
+    gold_column: str | None,
+    notes: Sequence[str],
+) -> None:
+    path, layout, name = session.path, Layout.of(records), checked_name(name)
+    if path.exists():
+        raise InputError(f"{path} already exists. Open it, or choose another path.")
+    if not records.attributes:
+        raise InputError("The table has no column to compare besides its id and source.")
+    gold_column = None if gold_column is None else records.column(gold_column)
+    settings = checked(settings, layout, gold_column)
+    profiles = pack_profiles(records, settings)
+    with staged([path]) as (temporary,):
+        with database.creating(temporary) as db:
+            history.start(db, name)
+            summary = f"Created the project with {counted(len(records), 'record')}"
+            step = State(session, db).step("create", summary)
+            rows.append(db, records, 0)
+            search.index(step, records)
+            step.put_json("layout", asdict(layout))
+            step.put_json("notes", list(notes))
+            step.put("settings", settings.to_json().encode())
+            step.put("profiles", profiles)
+            if model is not None:
+                step.put("model", model.to_json().encode())
+            if aliases is not None:
+                step.put("aliases", pack_aliases(aliases))
+            if gold_column is not None:
+                step.put_json(GOLD_COLUMN, gold_column)
+        if path.exists():
+            raise InputError(f"{path} was created by someone else meanwhile.")
+        # The log of a deleted namesake would be replayed into the new file.
+        for stray in database.companions(path):
+            stray.unlink(missing_ok=True)
+
+
+def combined(settings: Settings | None, one_per_source: bool, ignore: Sequence[str]) -> Settings:
+    """Settings, with the two that can also be given on their own."""
+    settings = settings or Settings()
+    return replace(
+        settings,
+        one_per_source=one_per_source or settings.one_per_source,
+        ignore=(*settings.ignore, *([ignore] if isinstance(ignore, str) else ignore)),
+    )
+
+
+def copy_to(session: Session, path: str | PathLike[str]) -> None:
+    """Write a copy with all its history, also while the project is in use."""
+    if Path(path).exists():
+        raise InputError(f"{path} already exists. Choose another path for the copy.")
+    with staged([Path(path)]) as (temporary,):
+        database.copy(session.path, temporary)
+
+
+def rename(session: Session, name: str, *, expected: int | None = None) -> None:
+    """Change the name. That is no step: undo leaves it alone, and no view goes stale."""
+    with session.writing(expected) as state:
+        name = checked_name(name)
+        database.put(state.db, "name", name)
+        history.note(
+            state.db, state.head, state.session.who, "rename", f"Renamed the project: {name}"
+        )
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= NAME_LENGTH:
+        raise InputError(f"A project's name has 1 to {NAME_LENGTH} characters.")
+    return name

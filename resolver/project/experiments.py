@@ -1,0 +1,70 @@
+"""Long jobs for the comparison with gold: the baselines, and training on part of the gold."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from resolver.constraints import Constraints
+from resolver.errors import InputError
+from resolver.progress import Progress, silent
+from resolver.project import gold, jobs, runs
+from resolver.project.changes import Changes
+from resolver.project.inputs import Inputs, within
+from resolver.project.state import Session
+from resolver.project.store import parts
+
+
+def compare_baselines(
+    session: Session,
+    *,
+    progress: Progress = silent,
+    expected: int | None = None,
+    job: int | None = None,
+) -> None:
+    """Resolve with each system, from the same start and with no decisions. No entity changes."""
+    from resolver.learning.model import Model, System
+
+    while True:
+        with session.reading() as state:
+            state.expect(expected)
+            inputs = replace(Inputs.read(state), constraints=Constraints())
+        expected, model = None, inputs.model or Model.default()
+        labels = {}
+        for place, system in enumerate(System):
+            report = within(progress, place / len(System), (place + 1) / len(System))
+            resolution = replace(inputs, model=model.with_system(system)).run(report)
+            labels[system.value] = resolution.labels.astype(np.int32)
+        with session.writing() as state:
+            if inputs.still_hold(state):
+                jobs.finish(state, job)
+                step = state.step("baselines", "Ran the joint model and its baselines")
+                step.put("baselines", parts.pack(**labels))
+                return
+
+
+def train_on_gold(
+    session: Session,
+    *,
+    share: float,
+    progress: Progress = silent,
+    expected: int | None = None,
+    job: int | None = None,
+) -> Changes:
+    """Fit a model on a share of the gold entities and resolve with it; the rest is held out."""
+    from resolver.pipeline import train
+
+    check_share(share)
+    with session.reading() as state:
+        state.expect(expected)
+        truth, inputs = gold.read(state), Inputs.read(state)
+    drawn = np.random.default_rng(0).permutation(len(truth.names))
+    seen = np.isin(truth.labels, drawn[: max(round(share * len(drawn)), 1)])
+    labels = np.where(seen, truth.labels, -1)
+    model = train(inputs.records, labels, inputs.settings, progress=within(progress, 0, 0.5))
+    training = runs.Training(model, np.flatnonzero(seen))
+    return runs.resolve(session, progress=within(progress, 0.5, 1), job=job, training=training)
+
+
+def check_share(share: float) -> None:
+    if not 0 < share <= 1:
+        raise InputError(f"The share of gold to train on lies above 0 and up to 1, not {share}.")

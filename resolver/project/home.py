@@ -1,0 +1,128 @@
+"""The folder that holds a user's projects."""
+
+import os
+import re
+import secrets
+import tempfile
+from dataclasses import dataclass
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from platformdirs import user_data_path
+
+from resolver.errors import InputError, ResolverError
+from resolver.project import creation, jobs, opening
+from resolver.project.errors import StoreError
+from resolver.project.project import Project
+from resolver.project.store import database, history
+from resolver.tables.folding import fold
+from resolver.tables.records import Records
+from resolver.tables.staging import staged
+from resolver.tables.wording import quoted
+
+SUFFIX = ".curator"
+VARIABLE = "ENTITY_CURATOR_HOME"
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A project in its folder. One that cannot be opened has a `problem` and no counts."""
+
+    key: str
+    name: str
+    records: int = 0
+    entities: int = 0
+    changed: datetime | None = None
+    problem: str | None = None
+
+
+class Home:
+    """Projects by key. A key is the file's stem; the name is kept inside, and may be any text."""
+
+    def __init__(self, folder: str | PathLike[str] | None = None, who: str | None = None) -> None:
+        chosen = folder or os.environ.get(VARIABLE) or user_data_path("entity-curator", False)
+        self.folder = Path(chosen).expanduser().absolute()
+        self._who = who
+
+    def list(self) -> list[Listing]:
+        """The projects, the latest changed first."""
+        found = [self._listing(path) for path in sorted(self.folder.glob(f"*{SUFFIX}"))]
+        return sorted(found, key=lambda it: -it.changed.timestamp() if it.changed else 0)
+
+    def create(self, name: str, data: pd.DataFrame | Records, **options: Any) -> Project:
+        """A new project; `options` are those of `Project.create`."""
+        return Project.create(
+            self._new_path(name), data, name=name, **{"who": self._who, **options}
+        )
+
+    def open(self, key: str) -> Project:
+        return Project.open(self._path(key), self._who)
+
+    def rename(self, key: str, name: str) -> None:
+        self.open(key).rename(name)
+
+    def delete(self, key: str) -> None:
+        """Remove a project for good, a damaged one too."""
+        path = self._path(key)
+        if self._listing(path).problem is None:
+            jobs.cancel(opening.session_for(path, self._who))
+        try:
+            for file in (path, *database.companions(path)):
+                file.unlink(missing_ok=True)
+        except OSError as error:
+            raise StoreError(f"Cannot delete {path.name}: {error.strerror}.") from error
+
+    def download(self, key: str) -> bytes:
+        """The project as one file, with all its history."""
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder, f"copy{SUFFIX}")
+            self.open(key).copy_to(copy)
+            return copy.read_bytes()
+
+    def import_file(self, data: bytes | str | PathLike[str], name: str | None = None) -> Project:
+        """Take in a copy of a project file, after reading all of it for damage."""
+        with tempfile.TemporaryDirectory() as folder:
+            if isinstance(data, bytes):
+                origin = Path(folder, "The uploaded file")
+                with staged([origin]) as (temporary,):
+                    temporary.write_bytes(data)
+            else:
+                origin = Path(data)
+            opening.check_whole(origin)
+            original = Project.open(origin)
+            name = creation.checked_name(name or original.name)
+            path = self._new_path(name)
+            original.copy_to(path)
+        project = Project.open(path, self._who)
+        if project.name != name:
+            project.rename(name)
+        return project
+
+    def _path(self, key: str) -> Path:
+        """Looked up among the files, so that no key can lead out of the folder."""
+        for path in self.folder.glob(f"*{SUFFIX}"):
+            if path.stem == key:
+                return path
+        raise InputError(f"There is no project {quoted(key)}. It may have been deleted.")
+
+    def _new_path(self, name: str) -> Path:
+        """The random ending keeps an old link from opening a later project of the same name."""
+        words = re.findall(r"[a-z0-9]+", fold(name))
+        stem = "-".join(words)[:40].rstrip("-") or "project"
+        return self.folder / f"{stem}-{secrets.token_hex(3)}{SUFFIX}"
+
+    def _listing(self, path: Path) -> Listing:
+        try:
+            with opening.session_for(path, self._who).reading() as state:
+                return Listing(
+                    path.stem,
+                    database.get(state.db, "name"),
+                    state.layout.count,
+                    len(state.clustering.numbers),
+                    history.last_change(state.db),
+                )
+        except ResolverError as error:
+            return Listing(path.stem, path.stem, problem=str(error))

@@ -1,0 +1,278 @@
+"""The public face of a stored project. The work is done by the modules beside it."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from resolver.aliases import Dictionary
+from resolver.canonical import Rules
+from resolver.progress import Progress, silent
+from resolver.project import (
+    additions,
+    answers,
+    browsing,
+    comparison,
+    configuration,
+    creation,
+    edits,
+    experiments,
+    exports,
+    inspection,
+    jobs,
+    knowledge,
+    marking,
+    opening,
+    overview,
+    reasons,
+    runs,
+)
+from resolver.project import changes as changing
+from resolver.project import gold as golden
+from resolver.project import questions as asking
+from resolver.project.changes import Changes
+from resolver.project.jobs import Job
+from resolver.project.opening import command, query
+from resolver.project.store import database
+from resolver.settings import Settings
+from resolver.tables.profile import ColumnProfile
+from resolver.tables.records import Records
+
+if TYPE_CHECKING:
+    from resolver.learning.model import Model
+
+Place = str | PathLike[str]
+
+
+class Project:
+    """Records, entities and every decision on them, in one file.
+
+    It holds no connection: there is nothing to close, and any thread may use it. Each change is one
+    undoable step, on disk when the method returns. With `expected`, a change raises `Stale` unless
+    the project is still at that `revision`. A decision that contradicts earlier ones raises
+    `Conflict`, unless `replace` lets it take their place.
+    """
+
+    def __init__(self, path: Place, who: str | None = None) -> None:
+        self._session = opening.session_for(Path(path), who)
+        opening.check(self._session)
+
+    def __repr__(self) -> str:
+        return f"Project.open({str(self.path)!r})"
+
+    @classmethod
+    def open(cls, path: Place, who: str | None = None) -> "Project":
+        """Open a project. The log credits changes to `who`, by default the login name."""
+        return cls(path, who)
+
+    @classmethod
+    def create(
+        cls,
+        path: Place,
+        frame: pd.DataFrame | Records,
+        id: str | None = None,
+        source: str | None = None,
+        one_per_source: bool = False,
+        *,
+        ignore: Sequence[str] = (),
+        settings: Settings | None = None,
+        model: "Model | Place | None" = None,
+        aliases: Dictionary | Place | None = None,
+        gold_column: str | None = None,
+        name: str | None = None,
+        notes: Sequence[str] = (),
+        who: str | None = None,
+    ) -> "Project":
+        """Store a table in a new file. Until the first run, each record is an entity of its own."""
+        creation.create(
+            opening.session_for(Path(path), who),
+            frame if isinstance(frame, Records) else Records.from_frame(frame, id, source),
+            Path(path).stem if name is None else name,
+            creation.combined(settings, one_per_source, ignore),
+            knowledge.as_model(model),
+            knowledge.as_aliases(aliases),
+            gold_column,
+            notes,
+        )
+        return cls(path, who)
+
+    # The file and its history.
+
+    @property
+    def path(self) -> Path:
+        return self._session.path
+
+    @property
+    def key(self) -> str:
+        """What its `Home` knows the project by."""
+        return self.path.stem
+
+    @property
+    def name(self) -> str:
+        with self._session.reading() as state:
+            return str(database.get(state.db, "name"))
+
+    @property
+    def revision(self) -> int:
+        """Grows with every change, undo and redo."""
+        with self._session.reading() as state:
+            return state.revision
+
+    summary = query(overview.summary)
+    source_names = query(overview.source_names)
+    log = query(overview.log)
+    log_length = query(overview.log_length)
+
+    undo = command(overview.undo)
+    redo = command(overview.redo)
+    rename = command(creation.rename)
+    copy_to = command(creation.copy_to)
+
+    # Settings, aliases and the model.
+
+    @property
+    def settings(self) -> Settings:
+        with self._session.reading() as state:
+            return state.settings
+
+    @property
+    def profiles(self) -> tuple[ColumnProfile, ...]:
+        with self._session.reading() as state:
+            return state.profiles
+
+    @property
+    def rules(self) -> Rules:
+        with self._session.reading() as state:
+            return state.rules
+
+    @property
+    def model(self) -> "Model":
+        """The model as the latest run adapted it."""
+        with self._session.reading() as state:
+            return knowledge.model(state)
+
+    configure = command(configuration.configure)
+    configure_column = command(configuration.configure_column)
+    preview_column = query(configuration.preview_column)
+    learn_from_picks = command(configuration.learn_from_picks)
+    set_threshold = command(configuration.set_threshold)
+    preview_threshold = query(runs.preview_threshold)
+    aliases = query(knowledge.aliases)
+    reject_alias = command(knowledge.reject_alias)
+    restore_alias = command(knowledge.restore_alias)
+    use_aliases = command(knowledge.use_aliases)
+    use_model = command(knowledge.use_model)
+    save_model = query(knowledge.save_model)
+
+    # Runs, jobs and new records.
+
+    def resolve(
+        self,
+        progress: Progress = silent,
+        scheduler: str | None = None,
+        *,
+        expected: int | None = None,
+    ) -> Changes:
+        """Learn from every decision so far, then cluster."""
+        return runs.resolve(
+            self._session, progress=progress, scheduler=scheduler, expected=expected
+        )
+
+    def compare_baselines(
+        self, progress: Progress = silent, *, expected: int | None = None
+    ) -> None:
+        """Run the joint model and its baselines, for `baseline_scores`."""
+        experiments.compare_baselines(self._session, progress=progress, expected=expected)
+
+    def train_on_gold(
+        self, share: float = 0.5, progress: Progress = silent, *, expected: int | None = None
+    ) -> Changes:
+        """Fit the model on a share of the gold entities, hold out the rest, and resolve."""
+        return experiments.train_on_gold(
+            self._session, share=share, progress=progress, expected=expected
+        )
+
+    def start_resolve(self, scheduler: str | None = None, *, expected: int | None = None) -> Job:
+        """`resolve` in a worker process."""
+        return jobs.start(self._session, "resolve", expected, scheduler=scheduler)
+
+    def start_baselines(self, *, expected: int | None = None) -> Job:
+        """`compare_baselines` in a worker process."""
+        return jobs.start(self._session, "baselines", expected)
+
+    def start_training(self, share: float = 0.5, *, expected: int | None = None) -> Job:
+        """`train_on_gold` in a worker process."""
+        experiments.check_share(share)
+        return jobs.start(self._session, "train", expected, share=share)
+
+    job = command(jobs.latest)
+    wait = command(jobs.wait)
+    cancel = command(jobs.cancel)
+    changes = query(changing.latest)
+    add = add_tables = command(additions.add)
+    add_files = command(additions.add_files)
+
+    # Looking.
+
+    clusters = query(exports.clusters)
+    entities = query(exports.entities)
+    provenance = query(exports.provenance)
+    export = query(exports.export)
+    export_bytes = query(exports.export_bytes)
+    head = query(browsing.head)
+    browse = query(browsing.browse)
+    records = query(browsing.records)
+    documents = query(browsing.documents)
+    mentions = query(browsing.mentions)
+    entity = query(inspection.entity)
+    entity_of = query(inspection.entity_of)
+    successor = query(inspection.successor)
+    choice = query(inspection.choice)
+    similarity = query(inspection.similarity)
+    suggest_split = query(inspection.suggest_split)
+    explain = query(reasons.explain)
+    explain_entities = query(reasons.explain_entities)
+    why = query(reasons.why)
+    nearest = query(reasons.nearest)
+
+    # Deciding.
+
+    preview_split = query(edits.preview_split)
+    preview_move = query(edits.preview_move)
+    preview_merge = query(edits.preview_merge)
+    split = command(edits.split)
+    move = command(edits.move)
+    merge = command(edits.merge)
+    confirm = command(edits.confirm)
+    unconfirm = command(edits.unconfirm)
+    flag = command(marking.flag)
+    unflag = command(marking.unflag)
+    pin = command(marking.pin)
+    unpin = command(marking.unpin)
+    answer = command(answers.answer)
+    skip = command(answers.skip)
+
+    def questions(self, n: int = 10) -> list[tuple[str, str]]:
+        """Pairs of record ids, the most useful first. Resolves first if nothing ever has."""
+        with self._session.reading() as state:
+            if state.run is not None:
+                return asking.questions(state, n)
+        self.resolve()
+        return self.questions(n)
+
+    # Gold.
+
+    gold = query(golden.info)
+    scores = query(comparison.scores)
+    baseline_scores = query(comparison.baseline_scores)
+    threshold_curve = query(comparison.threshold_curve)
+    sizes = query(comparison.sizes)
+    wrongly_merged = query(comparison.wrongly_merged)
+    wrongly_split = query(comparison.wrongly_split)
+    canonical_accuracy = query(comparison.canonical_accuracy)
+    set_gold = command(golden.set_gold)
+    set_gold_column = command(golden.set_gold_column)
+    set_true_values = command(golden.set_true_values)
+    clear_gold = command(golden.clear_gold)

@@ -1,0 +1,96 @@
+"""The decisions in force at a step. A decision that is replaced is marked, never removed."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from resolver.constraints.decisions import Decision
+from resolver.constraints.implications import Implications
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A curator's value. It stays with the entity's id, or follows `rows` if the id retires."""
+
+    entity: int
+    rows: tuple[int, ...]
+    attribute: str
+    value: str
+    step: int
+
+
+@dataclass(frozen=True)
+class Flag:
+    """An entity to come back to. It follows the entity as a pin does."""
+
+    entity: int
+    rows: tuple[int, ...]
+    note: str
+    step: int
+
+
+@dataclass(frozen=True)
+class Skip:
+    """A question that the curator does not want to see again."""
+
+    left: int
+    right: int
+    step: int
+
+
+Entry = Decision | Pin | Flag | Skip
+_KINDS: dict[str, type[Entry]] = {"grouping": Decision, "pin": Pin, "flag": Flag, "skip": Skip}
+_NAMES = {kind: name for name, kind in _KINDS.items()}
+
+
+class Ledger:
+    """The entries in force, oldest first."""
+
+    def __init__(self, entries: Mapping[int, Entry]) -> None:
+        self.entries = entries
+        self.decisions = [entry for entry in entries.values() if isinstance(entry, Decision)]
+        self.pins = [entry for entry in entries.values() if isinstance(entry, Pin)]
+        self.flags = [entry for entry in entries.values() if isinstance(entry, Flag)]
+        self.skips = [entry for entry in entries.values() if isinstance(entry, Skip)]
+
+    @cached_property
+    def implications(self) -> Implications:
+        return Implications(self.decisions)
+
+
+def read(db: sqlite3.Connection, head: int) -> Ledger:
+    found = db.execute(
+        """SELECT id, kind, body FROM decisions
+           WHERE step <= :head AND (withdrawn IS NULL OR withdrawn > :head) ORDER BY id""",
+        {"head": head},
+    )
+    return Ledger({key: _decode(kind, body) for key, kind, body in found})
+
+
+def add(db: sqlite3.Connection, step: int, entries: Iterable[Entry]) -> None:
+    db.executemany(
+        "INSERT INTO decisions VALUES (NULL, ?, NULL, ?, ?)",
+        ((step, _NAMES[type(entry)], json.dumps(vars(entry))) for entry in entries),
+    )
+
+
+def withdraw(db: sqlite3.Connection, step: int, ledger: Ledger, entries: Iterable[Entry]) -> None:
+    leaving = set(entries)
+    if leaving:
+        db.executemany(
+            "UPDATE decisions SET withdrawn = ? WHERE id = ?",
+            ((step, key) for key, entry in ledger.entries.items() if entry in leaving),
+        )
+
+
+def _decode(kind: str, body: str) -> Entry:
+    return _KINDS[kind](**{name: _frozen(value) for name, value in json.loads(body).items()})
+
+
+def _frozen(value: Any) -> Any:
+    if not isinstance(value, list):
+        return value
+    return tuple(map(tuple, value)) if value and isinstance(value[0], list) else tuple(value)
