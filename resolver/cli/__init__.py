@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from resolver.cli import add, app, canonicalize, evaluate, resolve, sample, train
+from resolver.cli import add, app, canonicalize, evaluate, resolve, sample, text, train
 from resolver.cli.console import note
 from resolver.errors import ResolverError
 
@@ -25,6 +25,7 @@ commands.command()(canonicalize.canonicalize)
 commands.command()(evaluate.evaluate)
 commands.command()(sample.sample)
 commands.command()(add.add)
+commands.add_typer(text.text, name="text")
 
 
 def _print_version(asked: bool) -> None:

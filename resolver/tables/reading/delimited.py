@@ -12,7 +12,7 @@ from resolver.errors import InputError
 from resolver.tables import limits
 from resolver.tables.reading import separators
 from resolver.tables.reading.files import Input, decoding_error, encoding_of
-from resolver.tables.reading.grid import build_table
+from resolver.tables.reading.grid import MOST_PADDING, build_table
 from resolver.tables.reading.splitting import Splitter
 from resolver.tables.table import ReadOptions, Table
 from resolver.tables.wording import quoted
@@ -32,9 +32,7 @@ def read_delimited(source: Input, options: ReadOptions) -> Table:
     data = source.read()
     encoding = encoding_of(data, source.name, options.encoding)
     try:
-        table = _parse(
-            source.name, io.TextIOWrapper(io.BytesIO(data), encoding, newline=""), options
-        )
+        table = _parse(source.name, data, encoding, options)
     except UnicodeError as error:
         raise decoding_error(data, source.name, encoding) from error
     notes = table.notes
@@ -43,7 +41,8 @@ def read_delimited(source: Input, options: ReadOptions) -> Table:
     return replace(table, assumed=replace(table.assumed, encoding=encoding), notes=notes)
 
 
-def _parse(name: str, text: io.TextIOWrapper, options: ReadOptions) -> Table:
+def _parse(name: str, data: bytes, encoding: str, options: ReadOptions) -> Table:
+    text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     head = [text.readline().removeprefix("\ufeff")]
     declared = separators.declared_separator(head[0])
     if declared:
@@ -59,9 +58,10 @@ def _parse(name: str, text: io.TextIOWrapper, options: ReadOptions) -> Table:
     if options.separator is not None:
         separator = separators.asked_separator(options.separator)
     elif declared:
-        separator = separators.with_space(sample, declared, options.quotes)
+        separator = separators.with_space(sample, declared)
     else:
         separator = separators.find_separator(sample, options.quotes, bool(options.header_row))
+    _check_long_lines(data, encoding, Splitter(name, separator, options.quotes, lenient=True))
     splitter = Splitter(name, separator, options.quotes)
     table = build_table(name, "text", splitter.rows(chain(head, text)), options.header_row)
     assumed = replace(table.assumed, separator=separator, quotes=options.quotes)
@@ -81,6 +81,27 @@ def _check_lines(source: Input) -> None:
             where = f"{source.name}, line {lines + 1}"
             advice = "It has too long a cell, or is not a table."
             limits.check(where, unbroken, limits.LINE_BYTES, "bytes in a line", advice)
+
+
+def _check_long_lines(data: bytes, encoding: str, splitter: Splitter) -> None:
+    """Go straight to the lines that could hold too long a cell, so that the refusal is quick."""
+    if encoding.startswith(("utf-16", "utf-32")):  # Here a line does not end at a byte.
+        return
+    mark, limit = b"\n" if b"\n" in data else b"\r", limits.CELL_CHARACTERS
+    start = counted_to = lines_before = 0
+    while start + limit < len(data):
+        end = data.rfind(mark, start, start + limit + 1)
+        if end < 0:
+            end = found if (found := data.find(mark, start)) >= 0 else len(data)
+            lines_before += data.count(mark, counted_to, start)
+            counted_to = start
+            line = io.StringIO(data[start:end].decode(encoding, "ignore"), newline="")
+            for number, cells in splitter.rows(line, lines_before + 1):
+                if len(cells) > MOST_PADDING:
+                    limits.check_shape(splitter.name, columns=len(cells))
+                if max(map(len, cells), default=0) > limit:
+                    raise limits.long_cell_error(f"{splitter.name}, line {number}")
+        start = end + 1
 
 
 def _encoding_note(table: Table, encoding: str) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Rows of cells into a table. Every row becomes a record, a note or an error."""
 
 from array import array
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -18,8 +19,8 @@ from resolver.tables.reading.layout import Row
 from resolver.tables.table import ReadOptions, Table
 from resolver.tables.wording import counted, listed, places, quoted
 
-_BATCH_CELLS = 50_000
-_MOST_PADDING = 16_384  # A spreadsheet may save a separator for every column that it has.
+_BATCH_CELLS = 100_000
+MOST_PADDING = 16_384  # A spreadsheet may save a separator for every column that it has.
 _MARKS = "\ufeff\x1a\x00"  # Left by joined files, DOS and fixed-size buffers.
 
 
@@ -58,7 +59,7 @@ class _Grid:
             cells = row[1]
             if len(cells) > limits.COLUMNS:
                 self._drop_padding(cells)
-            if "".join(cells).strip().strip(_MARKS):
+            if (cells and cells[0].isalnum()) or "".join(cells).strip().strip(_MARKS):
                 yield row
             else:
                 self.empty.append(row[0])
@@ -84,20 +85,27 @@ class _Grid:
             raise InputError(f"{self._at([asked])} is empty, so it cannot be the header.")
         self._note_skipped(above, "above the header", " If that is wrong, set the header row.")
         self.header = head[0][1]
-        return head[0][0], head[1:]
+        units = len(head) > 2 and layout.is_units(head[1:])
+        self._note_skipped(head[1 : 1 + units], "under the header")
+        return head[0][0], head[1 + units :]
 
     def fill(self, rows: Iterator[Row]) -> None:
-        self.chunks = [[] for _ in self.header]
-        size = max(_BATCH_CELLS // len(self.header), 100)
-        batch: list[Row] = []
-        while more := list(islice(rows, size)):
-            # The last rows wait, as they may turn out to be a footer.
-            batch += more
-            self._add(batch[: -layout.FOOT_ROWS - 1])
-            del batch[: -layout.FOOT_ROWS - 1]
-        end = len(batch) - layout.footer_length(batch)
-        self._add(batch[:end])
-        self._note_skipped(batch[end:], "below the table")
+        header, width = self.header, len(self.header)
+        self.chunks = [[] for _ in header]
+        # The cells go into one flat list: a list of rows would keep the garbage collector busy.
+        flat: list[str] = []
+        for number, cells in self._without_footer(rows):
+            if len(cells) != width:
+                cells = self._fitted(number, cells)
+            if width > 1 and cells[1] == header[1] and self._is_header(cells):
+                self.repeated.append(number)
+                continue
+            flat += cells
+            self.lines.append(number)
+            if len(flat) >= _BATCH_CELLS:
+                self._store(flat)
+                flat = []
+        self._store(flat)
 
     def named_columns(self) -> tuple[list[str], list[pa.ChunkedArray]]:
         """The columns that have a name or a value."""
@@ -130,17 +138,19 @@ class _Grid:
         notes = [f"{self._at(numbers)}: {remark}." for numbers, remark in remarks if numbers]
         return (*self.notes, *notes)
 
-    def _add(self, rows: Sequence[Row]) -> None:
-        header, width, first = self.header, len(self.header), len(self.lines)
-        flat: list[str] = []
-        for number, cells in rows:
-            if len(cells) != width:
-                cells = self._fitted(number, cells)
-            if width > 1 and cells[1] == header[1] and self._is_header(cells):
-                self.repeated.append(number)
-                continue
-            flat += cells
-            self.lines.append(number)
+    def _without_footer(self, rows: Iterator[Row]) -> Iterator[Row]:
+        last = deque(islice(rows, layout.FOOT_ROWS + 1))
+        for row in rows:
+            last.append(row)
+            yield last.popleft()
+        tail = list(last)
+        end = len(tail) - layout.footer_length(tail)
+        yield from tail[:end]
+        self._note_skipped(tail[end:], "below the table")
+
+    def _store(self, flat: list[str]) -> None:
+        header, width = self.header, len(self.header)
+        first = len(self.lines) - len(flat) // width
         limits.check_shape(self.name, rows=len(self.lines))
         values = pa.array(flat, pa.large_string())
         long = limits.first_long_cell(values, limits.CELL_CHARACTERS)
@@ -169,7 +179,7 @@ class _Grid:
         return cells[:width]
 
     def _drop_padding(self, cells: list[str]) -> None:
-        if len(cells) > _MOST_PADDING or any(cells[limits.COLUMNS :]):
+        if len(cells) > MOST_PADDING or any(cells[limits.COLUMNS :]):
             limits.check_shape(self.name, columns=len(cells))
         del cells[limits.COLUMNS :]
 

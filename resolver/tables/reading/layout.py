@@ -17,6 +17,9 @@ FOOT_ROWS = 5
 
 _VALUE = re.compile(r"[\d@]")
 _NAME = re.compile(r"[^\d@]+|[^\d@]{4,}\d")  # As in "address2".
+_UNIT = re.compile(r"[(\[]\D{1,20}[)\]]|[^\d]{1,3}")
+_TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
+_NUMBER = re.compile(r"\W{0,2}\d[\d\W]*")
 _FOOTER = re.compile(
     r"\W+$|[#*©] |(grand )?totals?\b|(source|note)s?:|(generated|exported|printed|end of)\b"
     r"|page \d|.*\d (rows?|records?)\b",
@@ -39,16 +42,30 @@ def header_position(rows: Sequence[Row]) -> int:
 def footer_length(rows: Sequence[Row]) -> int:
     """How many of these last rows are remarks under the table, such as "(36 rows)".
 
-    A remark is one cell that reads like one, on a line without separators or after a gap.
+    A remark is a row of totals, or one cell that reads like a remark and stands on a line without
+    separators or after a gap.
     """
     length = 0
     for back in range(1, min(FOOT_ROWS, len(rows) - 1) + 1):
         cells, above = rows[-back][1], rows[-back - 1][1]
-        if filled(cells) > 1 or not _FOOTER.match(cells[0][:200]):
+        set_off = len(cells) > 1 and gap_follows(rows, len(rows) - back - 1)
+        if _is_totals(cells, above, set_off):
+            length = back
+        elif filled(cells) > 1 or not _FOOTER.match(cells[0][:200]):
             break
-        if len(cells) < len(above) or (len(cells) > 1 and gap_follows(rows, len(rows) - back - 1)):
+        elif len(cells) < len(above) or set_off:
             length = back
     return length
+
+
+def is_units(rows: Sequence[Row]) -> bool:
+    """Whether the first row holds only units, such as "(kg)", over columns of numbers."""
+    cells = [cell.strip() for cell in rows[0][1]]
+    used = {column for column, cell in enumerate(cells) if cell}
+    if not all(_UNIT.fullmatch(cells[column]) for column in used):
+        return False
+    bracketed = all(cells[column][0] in "([" for column in used)
+    return (bracketed or not cells[0]) and used <= set(_value_columns(rows[1:]))
 
 
 def looks_like_record(rows: Sequence[Row]) -> bool:
@@ -147,6 +164,14 @@ def _is_thin_title(rows: Sequence[Row], full: int) -> bool:
     groups = holes and count * 2 <= filled(header)
     short = len(cells) * 2 <= len(header)
     return _names_only(header) and (groups or details or short)
+
+
+def _is_totals(cells: Sequence[str], above: Sequence[str], set_off: bool) -> bool:
+    """Whether a row is "Total" and numbers. A firm of that name would fill the other cells too."""
+    label, *numbers = [cell.strip() for cell in cells if cell.strip()]
+    if not numbers or not _TOTAL.fullmatch(label):
+        return False
+    return (set_off or filled(cells) < filled(above)) and all(map(_NUMBER.fullmatch, numbers))
 
 
 def _is_detail(cells: Sequence[str]) -> bool:

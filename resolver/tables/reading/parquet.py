@@ -87,6 +87,8 @@ def _batches(part: Input, keys: dict[str, str]) -> Iterator[pa.Table]:
             check_cells(table, part.name, first_row)
             first_row += len(batch)
             yield table
+        if first_row - 1 != file.metadata.num_rows:
+            raise ValueError(f"it holds {first_row - 1} of its {file.metadata.num_rows} rows")
 
 
 def _check_unpacked(name: str, size: int) -> None:

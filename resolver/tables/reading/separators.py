@@ -35,21 +35,28 @@ def find_separator(lines: Sequence[str], quotes: bool | None, header_is_first: b
     """The separator that gives most of these lines the same number of cells, or "" for none."""
     best, best_score = "", (0.0, 0)
     for character in _CANDIDATES:
-        rows = _rows(lines, character, quotes)
+        separator = with_space(lines, character)
+        rows = _rows(lines, separator, quotes)
         if not rows:  # There is nothing but separators.
             return character
-        spaced = _is_spaced(rows)
-        if spaced:
-            rows = _rows(lines, character + " ", quotes)
         score = _score(rows)
-        if score > best_score and not _is_list(rows, character, spaced, header_is_first):
-            best, best_score = character + " " * spaced, score
+        if score > best_score and not _is_list(rows, separator, header_is_first):
+            best, best_score = separator, score
     return best
 
 
-def with_space(lines: Sequence[str], character: str, quotes: bool | None) -> str:
-    """The character, followed by a space if it always is."""
-    return character + " " * _is_spaced(_rows(lines, character, quotes))
+def with_space(lines: Sequence[str], character: str) -> str:
+    """The character, followed by a space if it is so in the header and in nearly every row."""
+    bare = re.sub(r'"[^"]*"', '"', "".join(lines)).splitlines()
+    divided = [line for line in bare if character in line]
+    if not divided:
+        return character
+    usual = Counter(line.count(character) for line in divided).most_common(1)[0][0]
+    header = next(line for line in divided if line.count(character) == usual)
+    tight = re.compile(rf'{re.escape(character)}[^ "{re.escape(character)}]')
+    spaced = f"{character} " in header and not tight.search(header)
+    nearly_all = sum(bool(tight.search(line)) for line in divided) <= 0.1 * len(divided)
+    return character + " " * (spaced and nearly_all)
 
 
 def _rows(lines: Sequence[str], separator: str, quotes: bool | None) -> list[Row]:
@@ -72,18 +79,8 @@ def _score(rows: Sequence[Row]) -> tuple[float, int]:
     return (regular + divided) / len(rows), max(layout.filled(cells) for _, cells in rows)
 
 
-def _is_spaced(rows: Sequence[Row]) -> bool:
-    width, _ = _usual_width(rows)
-    spaced = [
-        any(cells[1:]) and all(cell[0] == " " for cell in cells[1:] if cell)
-        for _, cells in rows
-        if len(cells) == width
-    ]
-    return bool(spaced) and spaced[0] and sum(spaced) >= 0.9 * len(spaced)
-
-
-def _is_list(rows: Sequence[Row], character: str, spaced: bool, header_is_first: bool) -> bool:
-    """Whether this is one column whose values hold the character, as "Smith, Ann" does."""
+def _is_list(rows: Sequence[Row], separator: str, header_is_first: bool) -> bool:
+    """Whether this is one column whose values hold the separator, as "Smith, Ann" does."""
     if len(rows[0][1]) > 1:
         return False
     if header_is_first:
@@ -93,6 +90,6 @@ def _is_list(rows: Sequence[Row], character: str, spaced: bool, header_is_first:
     width = len(rows[start][1])
     if width == 1 or sum(len(cells) > 1 for _, cells in table) < 0.75 * len(table):
         return True
-    if character == "\t" or width > 3 or layout.gap_follows(rows, start - 1):
+    if separator == "\t" or width > 3 or layout.gap_follows(rows, start - 1):
         return False
-    return spaced or len(table) < start or layout.looks_like_record(table)
+    return len(separator) > 1 or len(table) < start or layout.looks_like_record(table)

@@ -106,6 +106,9 @@ SAME_TABLE = {
     "two exports joined": saved(ROWS[:3]) + "\ufeff" + saved(ROWS[:1] + ROWS[3:]),
     "row count below": saved() + "(5 rows)\n",
     "source below": saved() + ",,,\nSource: the register,,,\n",
+    "totals below": saved() + "Total,,5,\n",
+    "units under the header": saved(ROWS[:1]) + ",,(date),\n" + saved(ROWS[1:]),
+    "no space before quotation marks": saved(joint=", ").replace(', "O', ',"O'),
     "code fence": "```csv\n" + saved() + "```\n",
     "no last line end": saved().rstrip("\n"),
     "DOS end mark": saved() + "\x1a",
@@ -195,6 +198,10 @@ def test_every_skipped_or_mended_row_is_told():
 def test_a_last_record_with_one_cell_is_no_footer():
     assert read("name,town\nAnn,Hull\nBo Page,\n").frame["name"].tolist() == ["Ann", "Bo Page"]
     assert read("name,town\nAnn,Hull\nJimmy Page\n").frame["name"].tolist() == ["Ann", "Jimmy Page"]
+
+
+def test_a_firm_called_total_is_no_footer():
+    assert read("name,code\nShell,1011\nTotal,9240\n").frame["name"].tolist() == ["Shell", "Total"]
 
 
 def test_a_missing_header_is_pointed_out_and_can_be_set():
