@@ -97,12 +97,13 @@ def _source(name: str, part: str, lines: list[Line], file: str) -> Source:
         words, speaker = [], ""
         for position, (number, line) in enumerate(block):
             fields = line.split()
-            if len(fields) <= WORD_COLUMN + 1 or not _COLUMN.fullmatch(fields[-1]):
+            if len(fields) < 2 or not _COLUMN.fullmatch(fields[-1]):
                 raise InputError(
                     f"{file}, line {number}: expected a document, a part, a number, a word and, "
                     "last, either '-' or chains such as '(1)|(2'."
                 )
-            words.append(fields[WORD_COLUMN])
+            # The reference scorer reads only the last column, so files for it may have fewer.
+            words.append(fields[min(WORD_COLUMN, len(fields) - 2)])
             if len(fields) > SPEAKER_COLUMN + 1:
                 speaker = fields[SPEAKER_COLUMN].replace("_", " ").strip("- ")
             for opens, chain, closes in _BRACKET.findall(fields[-1]):

@@ -6,7 +6,7 @@ from resolver.text import lexicon
 from resolver.text.attributes import pronouns
 from resolver.text.document import ROOT, Document, Sentence
 from resolver.text.mentions import Mention, describe
-from resolver.text.names import name_types
+from resolver.text.names import names_in
 from resolver.text.sources import Span
 
 _PREMODIFIERS = {"compound", "nmod", "amod", "nummod", "quantmod"}
@@ -18,9 +18,9 @@ _RELATIVES = {"who", "whom", "whose", "which"}
 
 def find_mentions(document: Document) -> list[Mention]:
     """Noun phrases, names and pronouns in reading order, a longer one before those inside it."""
-    types = name_types(document)
+    names = names_in(document)
     found = [
-        describe(sentence, Span(number, start, end), head, types)
+        describe(sentence, Span(number, start, end), head, names)
         for number, sentence in enumerate(document.sentences)
         for (start, end), head in dict(_phrases(sentence)).items()
     ]
@@ -29,11 +29,11 @@ def find_mentions(document: Document) -> list[Mention]:
 
 def given_mentions(document: Document, spans: Iterable[Span]) -> list[Mention]:
     """One mention for each distinct span, in reading order."""
-    types = name_types(document)
+    names = names_in(document)
     found = []
     for span in map(Span._make, set(spans)):
         sentence = document.sentences[span.sentence]
-        found.append(describe(sentence, span, _head(sentence, span.start, span.end), types))
+        found.append(describe(sentence, span, _head(sentence, span.start, span.end), names))
     return sorted(found, key=_reading_order)
 
 

@@ -15,6 +15,7 @@ from resolver.text.attributes import (
     pronouns,
 )
 from resolver.text.document import Sentence
+from resolver.text.names import Names
 from resolver.text.sources import Span
 
 DEMONSTRATIVES = {"this", "that", "these", "those"}
@@ -99,19 +100,21 @@ class Mention:
         return self.sentence == other.sentence and self.start <= other.start < other.end <= self.end
 
 
-def describe(sentence: Sentence, span: Span, head: int, types: Mapping[str, str]) -> Mention:
-    """Work out a span's attributes. `types` gives the entity type of each proper noun."""
+def describe(sentence: Sentence, span: Span, head: int, names: Names) -> Mention:
+    """Work out a span's attributes. `names` is what the whole document says of its names."""
     _, start, end = span
     token = sentence[head]
     word, lemma = lexicon.plain(token.text), lexicon.plain(token.lemma or token.text)
     coordinated = _coordinated(sentence, head, end)
     kind = (
-        MentionKind.NOMINAL if coordinated and word in pronouns() else _kind(sentence, head, types)
+        MentionKind.NOMINAL
+        if coordinated and word in pronouns()
+        else _kind(sentence, head, names.types)
     )
     name_start, name_end = _name_span(sentence, span, head)
     name = tuple(one.text for one in sentence.tokens[name_start:name_end])
     if kind is MentionKind.PROPER:
-        entity_type = types.get(token.text, "")
+        entity_type = names.types.get(token.text, "")
         if entity_type == "PERSON" or head >= name_end:
             word = lexicon.plain(name[-1])
         lemma = word
@@ -127,7 +130,7 @@ def describe(sentence: Sentence, span: Span, head: int, types: Mapping[str, str]
         number = Number.PLURAL if coordinated else _number(sentence, head, kind, entity_type)
         if kind is MentionKind.PROPER:
             title = sentence[name_start - 1].text if name_start > start else ""
-            entity_type, gender, animacy = _of_name(name, title, entity_type)
+            entity_type, gender, animacy = _of_name(name, title, entity_type, names)
         elif kind is MentionKind.NOMINAL:
             gender, animacy = noun_gender(lemma), noun_animacy(lemma)
         else:
@@ -220,12 +223,15 @@ def _number(sentence: Sentence, head: int, kind: MentionKind, entity_type: str) 
     return Number.SINGULAR if entity_type == "DATE" else Number.UNKNOWN
 
 
-def _of_name(name: tuple[str, ...], title: str, entity_type: str) -> tuple[str, Gender, Animacy]:
+def _of_name(
+    name: tuple[str, ...], title: str, entity_type: str, names: Names
+) -> tuple[str, Gender, Animacy]:
     """A name's type, gender and animacy. A title says more than the parser's type does."""
     titled = lexicon.is_title(title) and entity_type in ("", "PERSON")
     if titled or entity_type == "PERSON" or (not entity_type and lexicon.is_first_name(name[0])):
         # After a title, a lone name is a family name.
-        first = "" if titled and len(name) == 1 else lexicon.name_gender(name[0])
+        family = len(name) == 1 and (titled or name[0] in names.family)
+        first = "" if family else lexicon.name_gender(name[0])
         return "PERSON", noun_gender(title) or Gender(first), Animacy.ANIMATE
     last = name[-1].lower()
     if lexicon.is_title(last) or noun_gender(last):
@@ -236,7 +242,8 @@ def _of_name(name: tuple[str, ...], title: str, entity_type: str) -> tuple[str, 
 
 
 def _determiner(sentence: Sentence, start: int, head: int) -> Determiner:
-    for position in range(start, head):
+    # Some files mark a bare head, and leave its determiner outside the span.
+    for position in range(min([start, *sentence.children(head, "det", "poss")]), head):
         token = sentence[position]
         word = token.text.lower()
         if token.tag in ("PRP$", "POS", "WP$"):

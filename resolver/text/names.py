@@ -1,6 +1,7 @@
 """The entity type of each proper noun in a document. The parser types one name in several ways."""
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from resolver.text import lexicon
 from resolver.text.document import Document, Name, Sentence
@@ -8,10 +9,16 @@ from resolver.text.document import Document, Name, Sentence
 FULL_NAME_VOTES = 3
 
 
-def name_types(document: Document) -> dict[str, str]:
+class Names(NamedTuple):
+    types: dict[str, str]
     """The commonest type of each word that heads a name; "" for a proper noun with none."""
+    family: set[str]
+    """The words that end a person's full name, and so tell no gender when they stand alone."""
+
+
+def names_in(document: Document) -> Names:
     votes: dict[str, Counter[str]] = defaultdict(Counter)
-    proper = {}
+    proper, family = {}, set()
     for sentence in document.sentences:
         # A capital tells nothing at the start of a sentence.
         proper |= {token.text: "" for token in sentence.tokens[1:] if token.pos == "PROPN"}
@@ -21,8 +28,9 @@ def name_types(document: Document) -> dict[str, str]:
             for token in sentence.tokens[name.start : name.end]:
                 if not name.start <= token.head < name.end or kind == "DATE":
                     votes[token.text][kind] += FULL_NAME_VOTES if full else 1
+                    family.update([token.text] * full)
     typed = {word: kinds.most_common(1)[0][0] for word, kinds in votes.items()}
-    return proper | typed
+    return Names(proper | typed, family)
 
 
 def _checked_type(sentence: Sentence, name: Name) -> str:
