@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from resolver.errors import InputError
 from resolver.tables.headers import find_column
 from resolver.tables.kinds import Kind, NamePart
+from resolver.tables.staging import write_text
 
 VERSION = 1
 MAX_COST = 1000
@@ -178,7 +179,7 @@ class Settings:
         return cls.from_dict(data, origin)
 
     def save(self, path: str | Path) -> None:
-        Path(path).write_text(self.to_json(), encoding="utf-8")
+        write_text(Path(path), self.to_json())
 
     @classmethod
     def load(cls, path: str | Path) -> "Settings":

@@ -4,6 +4,8 @@ A rule is a list of keys. Each key keeps the candidates of a cell that are lowes
 is computed only for the cells that are still tied.
 """
 
+import html
+import unicodedata
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -13,9 +15,9 @@ from resolver.arrays import Bools, Floats, Ints, Strings, expand
 from resolver.canonical.centroid import Tally, average_costs, lowest, shortlist, tally, winners
 from resolver.canonical.entities import Entities
 from resolver.canonical.rules import ColumnRule
-from resolver.canonical.shortening import WORDY, is_partial, shortens, spells_out
+from resolver.canonical.shortening import WORDY, folded_start, is_partial, shortens, spells_out
 from resolver.settings import Costs, Rule
-from resolver.tables.normalise import fold, form_of, normalise
+from resolver.tables.normalise import form_of
 
 Key = Callable[[Ints], Floats]
 
@@ -54,8 +56,8 @@ class Ballot:
         self.values: Strings = self.column.values[self.column_codes]
         self.candidates = Tally(disputed.groups, codes, disputed.counts)
         self._forms = _Derived(self.values, form_of(self.profile))
-        # Stray spaces must not make a value the fullest.
-        self._trimmed = _Derived(self.values, lambda value: " ".join(value.split()))
+        self._folded = _Derived(self.values, folded_start)
+        self._trimmed = _Derived(self.values, _trim)
 
     def elect(self, rule: ColumnRule) -> Ints:
         """The position of each disputed cell's winner."""
@@ -116,8 +118,6 @@ class Ballot:
         return best, reasons + (["alphabet"] if len(best) < len(alive) else [])
 
     def _keys(self, rule: ColumnRule) -> Iterator[tuple[str, Key]]:
-        if self.profile.weak:
-            yield "weak", self._weakness
         if (priority := self.entities.priority(rule)) is not None:
             yield "rule", lambda at: self._least_of_records(priority)[at]
         if rule.rule is Rule.LONGEST:
@@ -126,7 +126,7 @@ class Ballot:
             yield "rule", lambda at: self.distances(rule.costs, at)
         counting = "rule" if rule.rule is Rule.VOTE else "count"
         yield counting, self._lack_of_majority  # Settles most cells without normalising a value.
-        yield counting, lambda at: -self.votes(at)
+        yield counting, self._lack_of_votes
         yield "spelling", lambda at: -self.candidates.counts[at]
         if self.profile.kind in WORDY:
             yield "fuller", self._shortness
@@ -140,25 +140,25 @@ class Ballot:
         tied = self.candidates.where(at)
         return (2 * tied.counts <= np.bincount(tied.groups, tied.counts)[tied.groups]).astype(float)
 
+    def _lack_of_votes(self, at: Ints) -> Floats:
+        """Two candidates without a majority are level, whether or not they are one value."""
+        _, sizes = self.candidates.where(at).runs()
+        several = np.repeat(sizes > 2, sizes)
+        lack = np.zeros(len(at))
+        lack[several] = -self.votes(at[several])
+        return lack
+
     def _per_value(
         self, measure: Callable[[str], float], texts: Callable[[Ints], Strings], at: Ints
     ) -> Floats:
         distinct, local = np.unique(self.candidates.codes[at], return_inverse=True)
         return np.fromiter(map(measure, texts(distinct)), np.float64, len(distinct))[local]
 
-    def _weakness(self, at: Ints) -> Floats:
-        """A value that strangers share is a last resort; 1 January competes like any date."""
-        weak = self.profile.weak
-        last = {
-            it for it, form in zip(weak, normalise(weak, self.profile), strict=True) if not form
-        }
-        return self._per_value(last.__contains__, self.values.take, at)
-
     def _shortness(self, at: Ints) -> Floats:
         """1 for a candidate that only shortens the longest of those it is tied with."""
         tied = self.candidates.where(at)
         distinct, local = np.unique(tied.codes, return_inverse=True)
-        folded = np.array([fold(value[:200]) for value in self.values[distinct]], object)
+        folded = self._folded(distinct)
         longest = winners(Tally(tied.groups, local, tied.counts), folded, [])
         texts = folded[local]
         return np.fromiter(map(shortens, texts, texts[longest].repeat(tied.runs()[1])), np.float64)
@@ -166,11 +166,11 @@ class Ballot:
     def _rarity(self, at: Ints) -> Floats:
         common = set(self.common_words.split())
 
-        def share_of_rare_words(form: str) -> float:
-            words = form.split()
+        def share_of_rare_words(text: str) -> float:
+            words = text.split()
             return sum(word not in common for word in words) / len(words) if words else 1
 
-        return self._per_value(share_of_rare_words, self._forms, at)
+        return self._per_value(share_of_rare_words, self._folded, at)
 
     def _least_of_records(self, per_record: Floats) -> Floats:
         """Per candidate, the lowest figure among the records that hold it."""
@@ -202,10 +202,14 @@ class Ballot:
         return rivals[fuller]
 
 
+def _trim(value: str) -> str:
+    """Stray spaces, HTML entities and decomposed accents must not make a value the fullest."""
+    return unicodedata.normalize("NFC", " ".join(html.unescape(value).split()))
+
+
 def _untidiness(value: str) -> float:
-    """Stray spaces count most, then one letter case throughout, then the lack of accents."""
-    spaces = value != " ".join(value.split())
+    """What `_trim` removes counts most, then one letter case throughout, then the lack of accents."""
     one_case = (value.isupper() and len(value) > 4 and not any(map(str.isdigit, value))) or (
         value.islower() and "@" not in value
     )
-    return 4 * spaces + 2 * one_case + value.isascii()
+    return 4 * (value != _trim(value)) + 2 * one_case + value.isascii()

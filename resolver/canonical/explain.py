@@ -16,7 +16,6 @@ from resolver.tables.records import Records
 from resolver.tables.wording import counted, quoted
 
 _REASONS = {
-    "weak": "the other values are shared by unrelated records",
     "completion": "it spells out the shortened value that would otherwise win",
     "count": "more records have it",
     "spelling": "more records spell it just so",
@@ -116,7 +115,7 @@ def _candidates(ballot: Ballot, rule: ColumnRule, choice: Choice) -> tuple[Candi
 def _sentence(ballot: Ballot, rule: ColumnRule, choice: Choice) -> str:
     best, reasons = ballot.elect_with_reasons(rule)
     value, last = quoted(choice.value), reasons[-1]
-    if last in ("weak", "completion"):
+    if last == "completion":
         return f"{value} is chosen because {_REASONS[last]}."
     votes = ballot.votes(np.arange(len(ballot.values)))[best[0]]
     if rule.rule is Rule.CENTROID:

@@ -12,13 +12,11 @@ from resolver.canonical.centroid import MAX_ALIGNED, MAX_CANDIDATES, tally
 from resolver.canonical.entities import Entities
 from resolver.canonical.rules import FULLEST, ColumnRule, Rules
 from resolver.canonical.search import CENTROIDS, GRID, scores
-from resolver.canonical.shortening import WORDY, shortens
+from resolver.canonical.shortening import WORDY, folded_start, shortens
 from resolver.settings import Costs, Rule, Settings
 from resolver.tables.column import Column
 from resolver.tables.column_profile import ColumnProfile
-from resolver.tables.folding import fold
 from resolver.tables.kinds import Kind
-from resolver.tables.normalise import form_of
 from resolver.tables.records import Records
 from resolver.tables.wording import counted
 
@@ -110,8 +108,8 @@ def _sample(records: Records, labels: Ints, profiles: Sequence[ColumnProfile]) -
 
 def _common_words(entities: Entities, name: str) -> str:
     """The words of the column that three entities or more use, the most used first."""
-    column, form = entities.columns[name], form_of(entities.profiles[name])
-    words = [form(value[:200]).split() for value in column.values]
+    column = entities.columns[name]
+    words = [folded_start(value).split() for value in column.values]
     held = tally(entities.labels, column.codes, np.ones_like(column.codes))
     uses = {
         (entity, word)
@@ -141,7 +139,7 @@ def _shortened_share(ballot: Ballot) -> float:
     candidates = ballot.candidates
     if not len(candidates.codes):
         return 0
-    texts = np.array([fold(value[:200]) for value in ballot.values], object)[candidates.codes]
+    texts = np.array([folded_start(value) for value in ballot.values], object)[candidates.codes]
     run, _ = expand(candidates.runs()[1])
     voted = texts[ballot.elect(ColumnRule())][run]
     shortened = np.fromiter(map(shortens, voted, texts), bool)

@@ -4,10 +4,16 @@ from rapidfuzz.distance import LCSseq
 
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.dates import parse_date
+from resolver.tables.folding import fold
 from resolver.tables.kinds import Kind
 from resolver.tables.names import name_form
 
 WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.LIST, Kind.TEXT)
+
+
+def folded_start(value: str) -> str:
+    """Enough of a value to tell whether it is shortened or misspelt."""
+    return fold(value[:200])
 
 
 def is_partial(value: str, profile: ColumnProfile) -> bool:

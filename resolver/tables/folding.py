@@ -20,7 +20,7 @@ _LETTERS = {
     **{"ħ": "h", "ـ": "", "ی": "ي", "ى": "ي", "ک": "ك", "−": "-", "⁄": "/", "٫": ".", "٬": ","},
     **dict.fromkeys("’‘ʼʻ`", "'"),
 }
-_ENTITY = re.compile(r"&#?\w+;")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _SIGNS = str.maketrans({"™": " ", "℠": " ", "´": "'"})
 _ASCII_BREAKS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
 

@@ -17,7 +17,7 @@ from resolver.tables.quantities import number_form
 from resolver.tables.wordlists import lines, words
 
 _EMAIL = re.compile(r"[^\s@]@[\w-]+\.\w")
-_URL = re.compile(r"(?:https?://|www\.)\S+")
+_URL = re.compile(r"(?:https?://|www\.)\S+|[a-z0-9.-]{3,}\.(?:com|org|net|edu|gov|example)\b\S*")
 _PHONE = re.compile(r"(?:tel\W*)?\(?\+?[\d ()./-]{7,24}(?:(?:x|ext\.?) ?\d+)?")
 _PHONE_GROUPS = re.compile(r"\(?\+.*|\(\d+\).*|(?:1\W)?\d{3}\W+\d{3}\W+\d{4}.*|0\d{1,4}[ ./-].*")
 _NOT_PHONE = re.compile(r"\d{3}-\d\d-\d{4}|\d{5}-\d{4}|-?\d+[.,]\d+|\d-\d+-\d+-\d")
@@ -263,6 +263,8 @@ def _people(sample: Sample) -> Guess | None:
     needed = {"person": 0.0, "name": 0.2, "": 0.35 if sample.words > 1 else 0.13}
     if sample.share(_NAME_SHAPE.fullmatch) >= 0.9:
         needed["name"] = 0.0  # The word lists cannot know every people's names.
+    if sample.words == 1 and _is_category(sample, _MOST_CATEGORIES):
+        needed[""] = 0.5  # White, Green and Brown are also colours.
     if sample.share(_is_name) >= needed.get(sample.hint, 0.7):
         return Guess(Kind.NAME, "Many of the values are known given or family names.")
     return None

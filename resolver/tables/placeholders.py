@@ -28,6 +28,7 @@ _PATTERNS = {
     ),
     Kind.NUMBER: r"0?0:00(?::00)?",
 }
+_MADE_UP_CODE = re.compile(r"te?mp|test|dummy|none|unk|tb[acd]|pend|xxx|zzz|0{5}|9{5}")
 # Where the calendars of databases, spreadsheets and Unix begin.
 _EPOCHS = {Date(year, 1, 1) for year in (1753, 1800, 1900, 1901, 1904, 1970)}
 _EPOCHS |= {Date(1899, 12, 30), Date(1899, 12, 31), Date(1900, 1, 0), Date(1969, 12, 31)}
@@ -59,5 +60,6 @@ def looks_made_up(value: str, kind: Kind) -> bool:
         return parse_date(value) in _EPOCHS
     if kind is Kind.CODE:
         characters = "".join(filter(str.isalnum, key(value)))
-        return len(set(characters)) <= 2 or characters.isalpha() or characters in "01234567890"
+        patterned = len(set(characters)) <= 2 or characters in "01234567890"
+        return patterned or characters.isalpha() or bool(_MADE_UP_CODE.search(characters))
     return kind in (Kind.PHONE, Kind.EMAIL)

@@ -14,7 +14,7 @@ from resolver.settings import ColumnSettings, Rule, Settings
 from resolver.tables.column import Column
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.dates import is_day_first, last_year_of, parse_date
-from resolver.tables.guessing import Guess, guess_kind, guess_name_part
+from resolver.tables.guessing import Guess, guess_kind, guess_name_part, header_hint
 from resolver.tables.kinds import Kind
 from resolver.tables.normalise import normalise
 from resolver.tables.placeholders import is_doubtful, key, looks_made_up
@@ -85,11 +85,11 @@ def _profile_alone(column: Column, records: Records, settings: Settings) -> Colu
 
 def _guess(column: Column, sample: Sequence[str], records: Records) -> Guess:
     guess = guess_kind(column.name, sample, column.counts[column.by_frequency].tolist())
-    may_count = guess.kind in (Kind.NUMBER, Kind.CODE) or (
-        guess.kind in (Kind.TEXT, Kind.DATE)
-        and all(len(it.split()) == 1 for it in sample)
-        and not any(it.count("-") == 2 or "/" in it for it in sample)
-    )
+    may_count = guess.kind in (Kind.NUMBER, Kind.CODE)
+    if guess.kind is Kind.TEXT and header_hint(column.name) not in ("name", "thing"):
+        may_count = all(len(value.split()) <= 2 for value in sample)
+    elif guess.kind is Kind.DATE:  # A long run of numbers near 2000 only looks like years.
+        may_count = len(sample) > 100 and all(map(str.isdigit, sample))
     reason = row_id_reason(column, records.sources, may_count) if sample else None
     return Guess(Kind.ROW_ID, reason) if reason else guess
 

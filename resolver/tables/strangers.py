@@ -21,6 +21,7 @@ from resolver.tables.normalise import normalise
 from resolver.tables.placeholders import looks_made_up
 
 _RECORDS_COMPARED = 16
+_COLUMNS_COMPARED = 10
 _VALUES_EXAMINED = 12
 _MOST_DUMMIES = 5
 # Fewer strangers than this may well share a value: a household, or a few namesakes.
@@ -34,12 +35,16 @@ class Strangers:
     """Tells how many different entities share a value, from the table's other columns."""
 
     def __init__(self, columns: Sequence[Column], profiles: Mapping[str, ColumnProfile]) -> None:
-        self.columns = [it for it in columns if profiles[it.name].evidence]
+        def telling(column: Column) -> tuple[bool, int, str]:
+            return profiles[column.name].kind is Kind.NAME, len(column.values), column.name
+
+        evidence = (it for it in columns if profiles[it.name].evidence)
+        self.columns = sorted(evidence, key=telling, reverse=True)[:_COLUMNS_COMPARED]
         self.profiles = profiles
         self.naming = {it.name for it in self.columns if profiles[it.name].kind is Kind.NAME}
         wordy = [it for it in self.columns if profiles[it.name].kind in _NAMING]
         if wordy and not self.naming:
-            self.naming = {max(wordy, key=lambda it: (len(it.values), it.name)).name}
+            self.naming = {wordy[0].name}
 
     def dummies(self, column: Column) -> list[str]:
         """The values of this column that far more strangers share than share any other."""

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from resolver.canonical import (
+    ColumnRule,
     Costs,
     Pick,
     Rule,
@@ -58,7 +61,7 @@ class Table:
         (["M. Holt"] * 200 + ["Marian Holt"] * 20, "Marian Holt"),
         (["Marian Holt", "Marian Holt", "Marian Hollt"], "Marian Holt"),
         (["MARIAN HOLT", "marian holt", "Marian Holt ", "Marian Holt"], "Marian Holt"),
-        (["Zoe Muller", "Zoë Müller"], "Zoë Müller"),
+        (["Zoe Muller", "Zoë Müller", "Zoe\u0308 Mu\u0308ller", "Zo&euml; Müller"], "Zoë Müller"),
         (["Fernhill Ltd", "Fernhill Tools Ltd"], "Fernhill Tools Ltd"),
         (["1975", "1975", "9 March 1975"], "9 March 1975"),
         (["1975-01-01", "1975-01-01", "1975-01-07"], "1975-01-01"),
@@ -86,6 +89,16 @@ def test_a_tie_goes_to_the_record_that_agrees_with_the_others():
     assert table.values() == ["4412"]
 
 
+def test_a_weak_value_beats_its_own_typing_error():
+    towns = [["Springfield", "Springfield", "Sprnigfield"], *[["Springfield"]] * 20]
+    towns += [[f"{word}ton"] for word in WORDS]
+    table = Table(
+        towns, {"kind": "text"}, phone=[f"0161 {7**n % 9_999_991:07}" for n in range(20, 49)]
+    )
+    assert table.profiles[0].weak == ("Springfield",)
+    assert table.values()[0] == "Springfield"
+
+
 def test_longest_most_recent_and_preferred_source():
     values = [["ab", "ab", "abcd", "x", "y", ""]]
     others = {
@@ -109,6 +122,13 @@ def test_settings_apply_and_come_off_without_the_table():
     assert changed["v"].rule is Rule.LONGEST
     assert Rules.from_json(changed.to_json()) == changed
     assert changed.with_settings(Settings()) == rules
+
+
+def test_stored_rules_of_version_1_open_whole():
+    rules = Rules.from_json((Path(__file__).parents[1] / "formats" / "rules-1.json").read_bytes())
+    assert rules["name"] == ColumnRule(Rule.CENTROID, Costs(3, 1, 2), completes=True, reason="Why.")
+    assert (rules["phone"].rule, rules["phone"].date_column) == (Rule.MOST_RECENT, "seen")
+    assert rules.common_words == {"name": "ann lee"}
 
 
 def test_an_explanation_lists_candidates_counts_and_distances():

@@ -73,6 +73,7 @@ def overwrite(table, column, value, rows):
         (Kind.PHONE, ["+33 1 99 00 12 34", "01 99 00 56 78"]),
         (Kind.EMAIL, ["a@example.org", "bo.li@example.com"]),
         (Kind.CATEGORY, ["red", "green"] * 6),
+        (Kind.CATEGORY, ["White", "Green", "Brown", *(f"Tint{it}" for it in "abcdefgh")] * 5),
         (Kind.LIST, ["jazz; blues", "rock|pop|folk"]),
         (Kind.LIST, ["Ann Lee, Bo Chen and Carl Diaz", "J. Wren, K. Ito"]),
         (Kind.TEXT, ["A study of tides", "Cordless phone with answering machine"]),
@@ -110,7 +111,7 @@ def test_day_order_century_and_decimal_mark_are_decided_per_column():
     assert alone(["1.250", "12,50"]).decimal_comma
 
 
-@pytest.mark.parametrize("pattern", ["{}", "{}.0", "CUST-{:05}", "rec-{}-a"])
+@pytest.mark.parametrize("pattern", ["{}", "{}.0", "CUST-{:05}", "rec-{}-a", "Order {}"])
 @pytest.mark.parametrize("numbers", [range(1, 4), range(5040, 5100), range(1, 200, 2)])
 def test_running_numbers_are_no_evidence_in_any_order(pattern, numbers):
     values = [pattern.format(number) for number in numbers]
