@@ -150,12 +150,12 @@ def _place(state: State, new: Records, progress: Progress) -> _Placed:
     positions = state.layout.count + np.arange(len(new))
     if state.run is None or state.is_text:
         return _Placed(positions, Clustering.alone(len(new), fresh))
-    matcher = evidence.fresh_matcher(state)
+    matcher = evidence.current_matcher(state)
     if matcher is None:
         raise InputError("The latest run was made by another release. Resolve again, then add.")
 
     progress("Finding the entities near them", 0.1)
-    near = current.members(current.entity[_existing(state, matcher.neighbours(new))])
+    near = current.members(current.entity[matcher.neighbours(new)])
     known = state.records(near)
     numbers, known_labels = np.unique(current.entity[near], return_inverse=True)
 
@@ -182,10 +182,6 @@ def _place(state: State, new: Records, progress: Progress) -> _Placed:
         },
         len(bridges),
     )
-
-
-def _existing(state: State, positions: Ints) -> Ints:
-    return positions[positions < state.layout.count]
 
 
 def _commit(state: State, new: Records, placed: _Placed) -> Changes:

@@ -1,5 +1,6 @@
 """What the latest run left behind to judge records by: scored pairs, and its matcher."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ import numpy as np
 from resolver.arrays import Ints
 from resolver.joint.links import Links
 from resolver.project.state import State
-from resolver.project.store import database, parts
+from resolver.project.store import database, history, parts
 
 if TYPE_CHECKING:
     from resolver.pipeline import Matcher
@@ -46,30 +47,27 @@ def matcher(state: State) -> "Matcher | None":
     """None before the first run, and for a run of a release whose cache this one cannot read."""
     if state.run is None:
         return None
-    digests = parts.family(state.db, MATCHER, state.run.step, state.head)
-    return _matcher(state.session.path, frozenset(digests.items()))
+    return _shared(state.session.path, state.run.step, history.token_of(state.db, state.run.step))
 
 
-def fresh_matcher(state: State) -> "Matcher | None":
-    """A matcher that no other caller shares, for work that changes it."""
-    if state.run is None:
-        return None
-    return _load(state.session.path, parts.family(state.db, MATCHER, state.run.step, state.head))
+def current_matcher(state: State) -> "Matcher | None":
+    """A matcher that also knows the records added since its run. It ends with the transaction."""
+    digests = parts.family(state.db, MATCHER, state.run.step, state.head) if state.run else {}
+    return _load(lambda name: parts.read_blob(state.db, digests[name]) if name in digests else None)
 
 
 @lru_cache(maxsize=2)
-def _matcher(path: Path, digests: frozenset[tuple[str, str]]) -> "Matcher | None":
-    return _load(path, dict(digests))
-
-
-def _load(path: Path, digests: dict[str, str]) -> "Matcher | None":
-    from resolver.pipeline import Matcher
-
+def _shared(path: Path, step: int, token: str | None) -> "Matcher | None":
     def get(name: str) -> bytes | None:
-        # The matcher reads lazily and outlives the transaction that made it.
-        if name not in digests:
-            return None
-        with database.connected(path) as db:
-            return parts.read_blob(db, digests[name])
+        # A matcher may read lazily, long after the transaction that asked for it.
+        with database.transaction(path) as db:
+            part = parts.latest(db, MATCHER + name, step)
+            return part.read() if part and part.step == step else None
+
+    return _load(get)
+
+
+def _load(get: Callable[[str], bytes | None]) -> "Matcher | None":
+    from resolver.pipeline import Matcher
 
     return Matcher.load(get)

@@ -21,19 +21,30 @@ def compare_baselines(
     expected: int | None = None,
     job: int | None = None,
 ) -> None:
-    """Resolve with each system, from the same start and with no decisions. No entity changes."""
+    """Resolve with each system, from the same start and with no decisions. No entity changes.
+
+    After training on gold, each system is trained on the same records.
+    """
     from resolver.learning.model import Model, System
+    from resolver.pipeline import train
 
     while True:
         with session.reading() as state:
             state.expect(expected)
             inputs = replace(Inputs.read(state), constraints=Constraints())
-        expected, model = None, inputs.model or Model.default()
+            seen = gold.trained(state) if gold.has_gold(state) else np.zeros(0, dtype=bool)
+            taught = np.where(seen, gold.read(state).labels, -1) if seen.any() else None
+        expected, start = None, inputs.model or Model.default()
         labels = {}
         for place, system in enumerate(System):
             report = within(progress, place / len(System), (place + 1) / len(System))
-            resolution = replace(inputs, model=model.with_system(system)).run(report)
-            labels[system.value] = resolution.labels.astype(np.int32)
+            model = start.with_system(system)
+            if taught is not None and system is not start.system:
+                first_half, report = within(report, 0, 0.5), within(report, 0.5, 1)
+                model = train(
+                    inputs.records, taught, inputs.settings, system=system, progress=first_half
+                )
+            labels[system.value] = replace(inputs, model=model).run(report).labels.astype(np.int32)
         with session.writing() as state:
             if inputs.still_hold(state):
                 jobs.finish(state, job)

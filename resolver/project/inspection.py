@@ -91,9 +91,12 @@ def similarity(state: State, entity_id: str, limit: int = 40) -> pd.DataFrame:
 
 
 def suggest_split(state: State, entity_id: str) -> list[str]:
-    """Records that look like another entity; none if taking them out would break a decision."""
+    """The records that hold on to the rest most weakly.
+
+    None if all records agree, or if taking them out would break a decision.
+    """
     rows = _least_certain_first(state, state.entity_number(entity_id))
-    matcher = evidence.matcher(state) if len(rows) > 1 else None
+    matcher = evidence.matcher(state) if state.clustering.disagreement[rows[0]] else None
     if matcher is None:
         return []
     examined = rows

@@ -81,9 +81,14 @@ def ids(db: sqlite3.Connection, layout: Layout, rows: Ints | None = None) -> lis
     """The ids at these positions, without the cost of their cells."""
     if rows is None:
         query = "SELECT id FROM records WHERE position < ? ORDER BY position"
-        return [row[0] for row in db.execute(query, (layout.count,))]
-    query = "SELECT r.id FROM json_each(?) CROSS JOIN records r ON position = value"
-    return [row[0] for row in db.execute(query, (json.dumps(rows.tolist()),))]
+        cursor = db.execute(query, (layout.count,))
+    else:
+        query = "SELECT r.id FROM json_each(?) CROSS JOIN records r ON position = value"
+        cursor = db.execute(query, (json.dumps(rows.tolist()),))
+    found = [row[0] for row in cursor]
+    if len(found) != (layout.count if rows is None else len(rows)):
+        raise Damage
+    return found
 
 
 def column(db: sqlite3.Connection, layout: Layout, name: str) -> "pd.Series[str]":
