@@ -14,7 +14,11 @@ BOTH = {"Acme": "subject", "land": "object"}
     ("tree", "roles"),
     [
         ("Acme/NNP/1/nsubj sold=sell/VBD/-1/ROOT land/NN/1/dobj", BOTH),
-        ("land/NN/2/nsubjpass was/VBD/2/auxpass sold=sell/VBN/-1/ROOT by/IN/2/agent Acme/NNP/3/pobj", BOTH),
+        (
+            "land/NN/2/nsubjpass was/VBD/2/auxpass sold=sell/VBN/-1/ROOT "
+            "by/IN/2/agent Acme/NNP/3/pobj",
+            BOTH,
+        ),
         ("land/NN/-1/ROOT sold=sell/VBN/0/acl by/IN/1/agent Acme/NNP/2/pobj", BOTH),
         ("Acme/NNP/1/nsubj plans/VBZ/-1/ROOT to/TO/3/aux sell/VB/1/xcomp land/NN/3/dobj", BOTH),
         ("Acme/NNP/-1/ROOT which/WDT/2/nsubj sold=sell/VBD/0/relcl land/NN/2/dobj", BOTH),
@@ -23,7 +27,7 @@ BOTH = {"Acme": "subject", "land": "object"}
         ("police/NNS/1/nsubj scattered=scatter/VBD/-1/ROOT them/PRP/1/dobj", {"police": "subject"}),
         ("Acme/NNP/1/nsubj bought=buy/VBD/-1/ROOT land/NN/1/dobj", {}),
     ],
-)  # fmt: skip
+)
 def test_roles(tree, roles):
     assert {one.word.text: one.role for one in arguments(0, sentence(tree), EVENTS)} == roles
 

@@ -73,7 +73,8 @@ def test_mentions_must_come_from_two_articles():
 @pytest.mark.parametrize(
     "other",
     [
-        "The/DT/1/det firm/NN/3/nsubj never/RB/3/neg sold=sell/VBD/-1/ROOT it/PRP/3/dobj ././3/punct",
+        "The/DT/1/det firm/NN/3/nsubj never/RB/3/neg sold=sell/VBD/-1/ROOT "
+        "it/PRP/3/dobj ././3/punct",
         acme_sold("land/NN/1/dobj" + " again/RB/1/advmod" * 95),
         acme_sold("old/JJ/7/amod " * 5 + "barn/NN/1/dobj"),
     ],
@@ -89,7 +90,7 @@ CHECKED = {
     "One sentence tells them apart": acme_sold(
         "a/DT/3/det barn/NN/1/dobj behind/IN/1/prep the/DT/6/det mill/NN/4/pobj"
     ),
-    "Sentences share too few words": f"She/PRP/1/nsubj {SOLD} a/DT/3/det barn/NN/1/dobj ././1/punct",
+    "Sentences share too few words": f"She/PRP/1/nsubj {SOLD} hay/NN/1/dobj ././1/punct",
 }
 
 

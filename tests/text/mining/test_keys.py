@@ -29,12 +29,16 @@ def test_words_outside_the_span_are_no_part_of_a_key():
 @pytest.mark.parametrize(
     ("tree", "head", "key"),
     [
-        ("Tim/NNP/1/compound/PERSON Cook/NNP/3/poss/PERSON 's/POS/1/case departure/NN/-1/ROOT", 3, "<person> 's departure"),
+        (
+            "Tim/NNP/1/compound/PERSON Cook/NNP/3/poss/PERSON 's/POS/1/case departure/NN/-1/ROOT",
+            3,
+            "<person> 's departure",
+        ),
         ("Tim/NNP/1/compound/PERSON Cook/NNP/-1/ROOT/PERSON 's/POS/1/case", 1, "tim cook"),
         ("the/DT/2/det Cupertino/NNP/2/compound/GPE slate/NN/-1/ROOT", 2, "<location> slate"),
         ("its/PRP$/1/poss plan/NN/-1/ROOT announced/VBN/1/acl today/NN/2/npadvmod", 1, "plan"),
     ],
-)  # fmt: skip
+)
 def test_generalization(tree, head, key):
     mention = sentence(tree)
     assert keys(mention, 0, len(mention), head)[4] == key
