@@ -47,16 +47,21 @@ def agglomerate(
     sources: Ints | None = None,
     floor: float = 0.5,
     search: Search = BATCHED,
-    start: Ints | None = None,
+    start: Ints | Merges | None = None,
 ) -> Merges:
     """Merge linked clusters, best first, until no merge has a probability of `floor`.
 
     `sources` numbers each record's source, if no cluster may gain two records of one; -1 is
-    exempt. `start` gives clusters to begin with, whose own merges are not in the result.
+    exempt. `start` gives each record's cluster to begin with, or merges to go on from; the
+    result holds only the new merges.
     """
     constraints = constraints or Constraints()
     tags = _tags(count, constraints.different, sources)
-    state = _State(links, tags, np.arange(count) if start is None else start)
+    if isinstance(start, Merges):
+        state = _State(links, tags, start.labels_at(0))
+        np.minimum.at(state.weakest, state.labels[start.left], start.probability)
+    else:
+        state = _State(links, tags, np.arange(count) if start is None else start)
     same = constraints.same
     made = [Links(same[:, 0], same[:, 1], np.ones(len(same)))]
     state.join(state.labels[same[:, 0]], state.labels[same[:, 1]], np.ones(len(same)))

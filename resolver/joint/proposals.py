@@ -1,7 +1,7 @@
 """Proposed merges of clusters: what the agglomerator hands to a scorer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -86,6 +86,11 @@ class Proposals:
         members = rows[np.argsort(cluster, kind="stable")]
         starts = offsets(np.bincount(cluster))
         return Proposals(members, starts, number[ties.left], number[ties.right], ties)
+
+    def take(self, which: Ints) -> "Proposals":
+        """The proposals at these positions."""
+        left, right = self.left[which], self.right[which]
+        return replace(self, left=left, right=right, ties=self.ties.take(which))
 
     def records(self, clusters: Ints, most: int | None = None) -> tuple[Ints, Ints]:
         """The records of these clusters, at most `most` of each, evenly spread.

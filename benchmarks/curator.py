@@ -1,0 +1,42 @@
+"""A simulated curator, who answers the resolver's questions from gold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from resolver.arrays import Ints
+from resolver.constraints import Constraints
+from resolver.joint.links import components
+from resolver.pipeline import Resolution
+from resolver.pipeline.stages import Stages
+from resolver.pipeline.steps import Matched, conclude
+from resolver.pipeline.workers import Threads
+from resolver.progress import silent
+
+ROUNDS, ANSWERS = 10, 10
+
+
+def _decided(answers: list[tuple[int, int, bool]]) -> Constraints:
+    rows = np.array(answers, dtype=np.int64).reshape(-1, 3)
+    return Constraints(rows[rows[:, 2] == 1, :2], rows[rows[:, 2] == 0, :2], rows)
+
+
+def _implied(decided: Constraints, left: int, right: int, count: int) -> bool:
+    group = components(count, *decided.same.T)
+    asked = sorted(group[[left, right]].tolist())
+    return asked[0] == asked[1] or asked in np.sort(group[decided.different]).tolist()
+
+
+def rounds(matched: Matched, gold: Ints, wrong: int = 0) -> Iterator[Resolution]:
+    """The result at the start and after each round, with this many answers wrong, at random."""
+    slips = set(np.random.default_rng(0).permutation(ROUNDS * ANSWERS)[:wrong].tolist())
+    answers: list[tuple[int, int, bool]] = []
+    for _ in range(ROUNDS + 1):
+        found = conclude(matched, _decided(answers), Threads(), Stages(silent))
+        yield found
+        enough = len(answers) + ANSWERS
+        for left, right in found.questions.tolist():
+            if len(answers) < enough and not _implied(_decided(answers), left, right, len(gold)):
+                answers.append(
+                    (left, right, (gold[left] == gold[right]) != (len(answers) in slips))
+                )

@@ -1,0 +1,139 @@
+"""Resolve a table in one call."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+import pandas as pd
+
+from resolver.aliases import Dictionary
+from resolver.arrays import Strings
+from resolver.canonical import Canonical, canonicalize, fit_rules
+from resolver.errors import InputError
+from resolver.learning.model import Model
+from resolver.pipeline import Explanation, Resolution, run
+from resolver.progress import Progress, silent
+from resolver.settings import Settings
+from resolver.tables import outputs
+from resolver.tables.records import Records
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The entities of a table. Its four frames are the files that `resolver resolve` writes."""
+
+    table: Records
+    resolution: Resolution
+    canonical: Canonical
+
+    @cached_property
+    def _entity_ids(self) -> Strings:
+        count = int(self.resolution.labels.max(initial=-1)) + 1
+        return np.array([f"e{number}" for number in range(1, count + 1)], dtype=object)
+
+    @cached_property
+    def clusters(self) -> pd.DataFrame:
+        """Each record's entity, and the probability that it is the right one."""
+        entities = self._entity_ids[self.resolution.labels]
+        return outputs.clusters_frame(self.table.ids, entities, self.resolution.confidence)
+
+    @cached_property
+    def entities(self) -> pd.DataFrame:
+        """Each entity's canonical record."""
+        sizes = np.bincount(self.resolution.labels)
+        return outputs.entities_frame(self._entity_ids, sizes, self.canonical.values)
+
+    @cached_property
+    def records(self) -> pd.DataFrame:
+        """The input as typed, with each record's entity."""
+        return outputs.records_frame(self.table, self._entity_ids[self.resolution.labels])
+
+    @cached_property
+    def provenance(self) -> pd.DataFrame:
+        """Where each canonical value came from, and by which rule."""
+        chosen = self.canonical
+        origins = chosen.record_ids(self.table)
+        return outputs.provenance_frame(self._entity_ids, chosen.values, origins, chosen.rules)
+
+    def explain(self, record: object, other: object = None) -> Explanation:
+        """Why a record does or does not match another record or, by default, its own entity."""
+        row = self._row(record)
+        if other is not None:
+            others = np.array([self._row(other)])
+        else:
+            labels = self.resolution.labels
+            others = np.setdiff1d(np.flatnonzero(labels == labels[row]), row)
+            if not len(others):
+                raise InputError(f"Record {record} is alone in its entity: name another record.")
+        return self.resolution.matcher.explain(*map(self.table.take, (np.array([row]), others)))
+
+    def _row(self, record: object) -> int:
+        rows = np.flatnonzero(self.table.ids == str(record))
+        if not len(rows):
+            raise InputError(f"There is no record {record}.")
+        return int(rows[0])
+
+
+def resolve(
+    frame: pd.DataFrame,
+    id: str | None = None,
+    source: str | None = None,
+    one_per_source: bool = False,
+    *,
+    ignore: Iterable[str] | str = (),
+    settings: Settings | None = None,
+    model: Model | str | Path | None = None,
+    aliases: Dictionary | str | Path | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Result:
+    """Group a table's records into entities, and choose each entity's values.
+
+    Without `id`, records are numbered from 1. `one_per_source` says that no value of the
+    `source` column lists an entity twice.
+    """
+    settings = settings or Settings()
+    settings = replace(
+        settings,
+        one_per_source=one_per_source or settings.one_per_source,
+        ignore=(*settings.ignore, *([ignore] if isinstance(ignore, str) else ignore)),
+    )
+    return resolve_records(
+        Records.from_frame(frame, id, source),
+        settings,
+        model=Model.load(model) if isinstance(model, str | Path) else model,
+        aliases=Dictionary.read(aliases) if isinstance(aliases, str | Path) else aliases,
+        scheduler=scheduler,
+        progress=progress,
+    )
+
+
+def resolve_records(
+    records: Records,
+    settings: Settings,
+    *,
+    model: Model | None = None,
+    aliases: Dictionary | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Result:
+    """As `resolve`, for records that are already read."""
+    settings = settings.for_columns(records.cells.columns)
+    found = run(
+        records,
+        settings,
+        model=model,
+        aliases=aliases,
+        progress=lambda stage, done: progress(stage, 0.9 * done),
+        scheduler=scheduler,
+    )
+    progress("Choosing canonical values", 0.9)
+    began = perf_counter()
+    rules = fit_rules(records, found.labels, found.profiles, settings, costs=found.model.costs)
+    canonical = canonicalize(records, found.labels, found.profiles, rules)
+    found = replace(found, seconds={**found.seconds, "canonical": perf_counter() - began})
+    progress("Choosing canonical values", 1)
+    return Result(records, found, canonical)

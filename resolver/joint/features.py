@@ -1,0 +1,196 @@
+"""The features of a proposed merge of two clusters of records (the paper's section 6.2).
+
+There are four groups: the records of one cluster against those of the other; entity against
+entity; the merged entity against its records; and the merged entity's own cohesion. The default
+weights name no column, so they read each comparison pooled over the columns. A model trained on
+a table also reads each column's comparisons, under every aggregation.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from resolver.arrays import Floats, Ints
+from resolver.joint import aggregate
+from resolver.joint.cohesion import Cohesion
+from resolver.joint.hypotheses import Canonicalizer
+from resolver.joint.proposals import Proposals
+from resolver.joint.system import System
+from resolver.matching.alignment import CONFLICT, COSINE, EQUAL
+from resolver.matching.scorer import PairScorer
+
+Features = dict[str, Floats]
+BY_COLUMN = "column "
+# Bounds on the work for one proposal, however large its clusters are.
+CROSS_PAIRS, DETAILED_CROSS_PAIRS = 4, 16
+RECORDS_CHECKED, DETAILED_RECORDS_CHECKED = 1, 4
+RECORDS_CANONICALIZED = 16
+PROPOSALS_PER_CHUNK = 4000
+SCORE_BINS = (0.1, 0.5, 0.9)
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """Pairs of records: their log-odds, and by column (NaN if blank) the paper's comparisons."""
+
+    odds: Floats
+    equal: Floats
+    cosine: Floats
+    conflict: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class MergeFeatures:
+    """Describes proposals over one table."""
+
+    scorer: PairScorer
+    canonicalize: Canonicalizer
+    cohesion: Cohesion
+    system: System
+    detailed: bool = False
+
+    def __call__(self, proposals: Proposals) -> Features:
+        """Each feature by name, with one value a proposal."""
+        sizes = proposals.sizes[np.stack([proposals.left, proposals.right])]
+        # Between two single records, every aggregate would repeat the pair's own score.
+        single = sizes.max(axis=0) == 1
+        grown = proposals.take(np.flatnonzero(~single))
+        of_clusters = self._links(grown) | self._cross(grown)
+        features = {"pair": single * 1.0, "pair: log-odds": single * _odds(proposals.ties.best)}
+        if self.system is not System.MENTION_ONLY:
+            merged = self._merged(proposals)
+            of_clusters |= self._entities(grown, merged[~single])
+            features["cohesion"] = self.cohesion(self.canonicalize.table, merged)
+        for name, values in of_clusters.items():
+            features[name] = np.zeros(len(proposals), dtype=np.float32)
+            features[name][~single] = values
+        return features
+
+    def _judge(self, left: Ints, right: Ints) -> Judged:
+        """Compare two matrices of values, row by row."""
+        codes, rows, width = np.vstack([left, right]), np.arange(len(left)), left.shape[1]
+        parts = []
+        for chunk in self.scorer.comparer.chunks(len(rows)):
+            compared = self.scorer.comparer.compare(rows[chunk], rows[chunk] + len(rows), codes)
+            grids = (compared.grid(measure, width) for measure in (EQUAL, COSINE, CONFLICT))
+            parts.append((np.clip(np.add(*self.scorer.judge(compared)), -9, 9), *grids))
+        return Judged(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _pooled(self, grid: Floats) -> Floats:
+        weights = ~np.isnan(grid) * self.scorer.habits.importance
+        return np.asarray(np.nansum(grid * weights, axis=1) / (weights.sum(axis=1) + 1e-6))
+
+    def _links(self, proposals: Proposals) -> Features:
+        """The candidate pairs between the clusters, whose scores know their neighbourhood."""
+        ties, sizes = proposals.ties, proposals.sizes[np.stack([proposals.left, proposals.right])]
+        small, large = sizes.min(axis=0), sizes.max(axis=0)
+        mean = _odds(ties.total / ties.count)
+        return {
+            "clusters": np.ones(len(proposals)),
+            "smaller size": np.log(np.minimum(small, 20)),
+            "larger size": np.log(np.minimum(large, 20)),
+            "one is single": 1.0 * (small == 1),
+            "links: average": mean,
+            "links: average, by smaller size": mean * np.log(np.minimum(small, 8)),
+            "links: max": _odds(ties.best),
+            "links: min": _odds(ties.worst),
+            "links: count": np.log(np.minimum(ties.count, 30)),
+            "links: coverage": np.minimum(ties.count / (small * np.minimum(large, 6)), 1),
+            "links: weight": np.minimum(ties.total / (small * np.minimum(large, 6)), 1),
+        }
+
+    def _cross(self, proposals: Proposals) -> Features:
+        most = DETAILED_CROSS_PAIRS if self.detailed else CROSS_PAIRS
+        run, left, right = proposals.cross_pairs(most)
+        codes = self.canonicalize.table.codes
+        return self._aggregated("records", run, self._judge(codes[left], codes[right]), proposals)
+
+    def _merged(self, proposals: Proposals) -> Ints:
+        """The canonical record that each merge would have."""
+        sides = np.stack([proposals.left, proposals.right], axis=1).ravel()
+        run, rows = proposals.records(sides, self._most_canonicalized)
+        return self.canonicalize(run // 2, rows, len(proposals))
+
+    @property
+    def _most_canonicalized(self) -> int | None:
+        return RECORDS_CANONICALIZED if self.system is System.JOINT else None
+
+    def _entities(self, proposals: Proposals, merged: Ints) -> Features:
+        table, count = self.canonicalize.table, len(proposals)
+        sides = np.stack([proposals.left, proposals.right], axis=1).ravel()
+        clusters, side = np.unique(sides, return_inverse=True)
+        members = proposals.records(clusters, self._most_canonicalized)
+        entities = self.canonicalize(*members, len(clusters))[side]
+        left, right = entities[::2], entities[1::2]
+        between = self._judge(left, right)
+        most = DETAILED_RECORDS_CHECKED if self.detailed else RECORDS_CHECKED
+        run, rows = proposals.records(sides, most)
+        against = self._judge(merged[run // 2], table.codes[rows])
+        smaller = proposals.sizes[sides].reshape(count, 2).min(axis=1, initial=8)
+        apart = self.cohesion(table, entities).reshape(count, 2).mean(axis=1)
+        features = {
+            "entities: log-odds": between.odds / 4,
+            "entities: log-odds, by smaller size": between.odds / 4 * np.log(smaller),
+            "entities: probability": expit(between.odds),
+            "entities: exact": self._pooled(between.equal),
+            "entities: cosine": self._pooled(between.cosine),
+            "entities: conflict": self._pooled(between.conflict),
+            "entities: conflict, by smaller size": self._pooled(between.conflict) * np.log(smaller),
+            "cohesion: gain": self.cohesion(table, merged) - apart,
+        }
+        if self.detailed:
+            count_up = np.arange(count)
+            features |= self._by_column("entities", count_up, between, count, ("average",))
+        return features | self._aggregated("entity and records", run // 2, against, proposals)
+
+    def _aggregated(self, group: str, run: Ints, judged: Judged, of: Proposals) -> Features:
+        scores = [judged.odds / 4, *map(self._pooled, (judged.cosine, judged.conflict))]
+        scores.append(self._pooled(judged.equal))
+        names = [f"{group}: {name}" for name in ("log-odds", "cosine", "conflict", "exact")]
+        plain = aggregate.reals(run, np.stack(scores, axis=1), len(of), ())
+        binned = aggregate.reals(run, expit(judged.odds)[:, None], len(of), SCORE_BINS)
+        features = dict(zip(aggregate.real_names(names, ()), plain.T, strict=True))
+        chance = aggregate.real_names([f"{group}: probability"], SCORE_BINS)
+        features |= dict(zip(chance, binned.T, strict=True))
+        return features | (self._by_column(group, run, judged, len(of)) if self.detailed else {})
+
+    def _by_column(
+        self, group: str, run: Ints, judged: Judged, count: int, only: tuple[str, ...] = ()
+    ) -> Features:
+        exact, cosine = (
+            [f"{BY_COLUMN}{name.casefold()}: {group}: {measure}" for name in self.scorer.names]
+            for measure in ("exact", "cosine")
+        )
+        names = aggregate.boolean_names(exact) + aggregate.real_names(cosine)
+        values = [
+            aggregate.booleans(run, judged.equal, count),
+            aggregate.reals(run, judged.cosine, count),
+        ]
+        kept = (*only, "relevant")
+        return {
+            name: column
+            for name, column in zip(names, np.hstack(values).T, strict=True)
+            if not only or name.rsplit(": ", 1)[1].split(" >=")[0] in kept
+        }
+
+
+def _odds(probability: Floats) -> Floats:
+    return np.asarray(logit(np.clip(probability, 1e-4, 1 - 1e-4)) / 4)
+
+
+@dataclass(frozen=True, eq=False)
+class MergeScorer:
+    """Logistic regression over the features; a feature without a weight counts for nothing."""
+
+    features: MergeFeatures
+    weights: Mapping[str, float]
+
+    def __call__(self, proposals: Proposals) -> Floats:
+        odds = np.zeros(len(proposals))
+        for start in range(0, len(odds), PROPOSALS_PER_CHUNK):
+            chunk = np.arange(start, min(start + PROPOSALS_PER_CHUNK, len(odds)))
+            for name, values in self.features(proposals.take(chunk)).items():
+                odds[chunk] += self.weights.get(name, 0.0) * values
+        return odds

@@ -1,0 +1,113 @@
+"""Adapt the default model to one table, without labels, on a sample of its candidate pairs.
+
+Cosines give a first guess at which pairs match. The habits under that guess let the first
+network guess better, and its guesses give the habits and the aliases that the scorer uses.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit
+
+from resolver.aliases import Dictionary
+from resolver.arrays import Floats, Ints, scramble
+from resolver.learning.aliases import learn_aliases
+from resolver.matching.aliases import alias_keys
+from resolver.matching.comparisons import Comparer, Comparisons
+from resolver.matching.context import Context, cosine_odds
+from resolver.matching.habits import Habits, observe
+from resolver.matching.network import Inputs, PairNetwork
+from resolver.matching.pairs import Pairs
+
+SAMPLED_CELLS = 400_000
+STRANGERS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Some of the candidate pairs, and some pairs of records drawn at random."""
+
+    comparer: Comparer
+    pairs: Pairs
+    which: Ints
+    compared: Comparisons
+    strangers: Comparisons
+    context: Floats
+    margins: Floats
+
+    @staticmethod
+    def of(comparer: Comparer, pairs: Pairs) -> "Sample":
+        count = len(comparer.table)
+        share = SAMPLED_CELLS / max(len(comparer.table.profiles), 6) / max(len(pairs), 1)
+        which = np.flatnonzero(scramble(np.arange(len(pairs))) / 2.0**64 < share)
+        drawn = scramble(np.arange(2 * min(STRANGERS, count * count))).astype(np.int64) % count
+        one, other = drawn.reshape(2, -1)
+        context = Context.of(pairs, cosine_odds(pairs.cosine))
+        return Sample(
+            comparer,
+            pairs,
+            which,
+            comparer.compare(pairs.left[which], pairs.right[which]),
+            comparer.compare(one[one != other], other[one != other]),
+            context.features(which),
+            context.margins(which),
+        )
+
+    def habits(self, match: Floats) -> Habits:
+        """The table's habits, if the sampled pairs match with these probabilities."""
+        cosine, best = self.compared.whole[:, 0], (self.margins >= 0).any(axis=0)
+        distinct = max(np.count_nonzero(self.pairs.copies.sizes), 1)
+        per_record = match.sum() * len(self.pairs) / max(len(match), 1) / distinct
+
+        def mean(values: Floats, weights: Floats, usual: float) -> float:
+            return float((values @ weights + 2 * usual) / (weights.sum() + 2))
+
+        typical = mean(cosine, match, 0.75)
+        facts = [
+            np.log(distinct) / 6 - 1,
+            self.pairs.barred.max(initial=-1) >= 0,
+            np.log1p(match.sum()) / 6,
+            np.log(per_record + 0.01) / 2,
+            mean(match, best * 1.0, 0.5),
+            mean(4 * match * (1 - match), best * 1.0, 0.3),
+            2 * typical - 1,
+            4 * np.sqrt(mean(np.square(cosine - typical), match, 0.02)),
+            2 * mean(cosine, best * (1 - match), 0.3),
+        ]
+        return observe(self.comparer.table, self.compared, match, self.strangers, np.array(facts))
+
+    def first_inputs(self) -> Inputs:
+        """What the first network reads."""
+        odds = cosine_odds(self.pairs.cosine[self.which])
+        guess = expit(odds - 1 + np.clip(self.margins.min(axis=0), -1, 3))
+        return self.habits(guess).inputs(self.compared, self.context)
+
+
+@dataclass(frozen=True, eq=False)
+class Adaptation:
+    """What was learned about a table."""
+
+    comparer: Comparer
+    habits: Habits
+    aliases: Dictionary
+
+
+def adapt(
+    sample: Sample,
+    first: PairNetwork,
+    given: Dictionary,
+    rejected: tuple[tuple[str, str], ...] = (),
+    learn: bool = True,
+) -> Adaptation:
+    """Learn a table's habits and aliases. The `given` aliases join those learned."""
+    match = expit(first(sample.first_inputs())).astype(np.float64)
+    comparer, pairs = sample.comparer, sample.pairs
+    left, right = pairs.left[sample.which], pairs.right[sample.which]
+    learned = Dictionary()
+    if learn:
+        learned = learn_aliases(comparer.table, left, right, sample.compared, match)
+    aliases = (learned | given).without(rejected)
+    if len(learned):
+        comparer = replace(comparer, aliases=alias_keys(aliases, comparer.table.profiles))
+        sample = replace(sample, compared=comparer.compare(left, right))
+    return Adaptation(comparer, sample.habits(match), aliases)

@@ -1,0 +1,73 @@
+"""Different words for one thing, learned from records that match on everything else.
+
+Where two matched records differ in one column, the words that each has and the other lacks fill
+the same slot. A pair of wordings counts once for each entity that shows it.
+"""
+
+from collections import Counter
+
+import numpy as np
+
+from resolver.aliases import Alias, Dictionary, npmi
+from resolver.arrays import Floats, Ints
+from resolver.joint.links import components
+from resolver.matching.aliases import difference
+from resolver.matching.alignment import ALIAS, CONFLICT, EQUAL, ONE_EDIT
+from resolver.matching.comparisons import Comparisons
+from resolver.matching.encoding import Encoded
+from resolver.tables.kinds import Kind
+
+SURE = 0.85
+LEAST_ENTITIES = 3
+LEAST_NPMI = 0.5
+MOST_WORDS = 10
+# Two numbers, dates or codes that often stand for each other are a slip or a change, not a name.
+WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.CATEGORY, Kind.LIST, Kind.TEXT)
+
+
+def learn_aliases(
+    table: Encoded, left: Ints, right: Ints, compared: Comparisons, match: Floats
+) -> Dictionary:
+    """The aliases that these compared pairs show, given each one's chance of being a match."""
+    sure = match >= SURE
+    entity = components(len(table), left[sure], right[sure])[left]
+    usable = sure[compared.pair] & compared.both
+    cells = compared.cells
+    differs = (cells[:, EQUAL] + cells[:, ONE_EDIT] == 0) & (cells[:, [CONFLICT, ALIAS]] > 0).any(1)
+    found: list[Alias] = []
+    for column, profile in enumerate(table.profiles):
+        if profile.kind in WORDY:
+            here = usable & (compared.column == column)
+            pairs = compared.pair[here]
+            values = np.sort(table.codes[np.stack([left[pairs], right[pairs]]), column], axis=0)
+            seen = np.unique(np.vstack([entity[pairs], values, differs[here]]), axis=1)
+            found += _in_column(table, seen, profile.name)
+    return Dictionary(sorted(found, key=lambda it: (-it.count, it.scope, it.left, it.right)))
+
+
+def _in_column(table: Encoded, seen: Ints, scope: str) -> list[Alias]:
+    """`seen` has a column (entity, value, value, whether they conflict) for each match."""
+    entities, ones, others, conflict = seen
+    shown = set()
+    for each in np.flatnonzero(conflict):
+        wordings = sorted(difference(table.texts[ones[each]], table.texts[others[each]]))
+        if all(0 < len(it.split()) <= MOST_WORDS and not it.isdigit() for it in wordings):
+            shown.add((entities[each], *wordings))
+    together = Counter((one, other) for _, one, other in shown)
+    frequent = {pair: count for pair, count in together.items() if count >= LEAST_ENTITIES}
+    if not frequent:
+        return []
+    wanted = {word for pair in frequent for wording in pair for word in wording.split()}
+    holders: dict[str, set[int]] = {word: set() for word in wanted}
+    for entity, one, other in zip(entities, table.texts[ones], table.texts[others], strict=True):
+        for word in wanted.intersection(f"{one} {other}".split()):
+            holders[word].add(entity)
+    total = len(np.unique(entities))
+    aliases = []
+    for pair, count in frequent.items():
+        ours, theirs = (len(set.intersection(*map(holders.__getitem__, it.split()))) for it in pair)
+        # One unseen entity: a pair that every entity shows is no surprise otherwise.
+        score = npmi(count, ours, theirs, total + 1)
+        if score >= LEAST_NPMI:
+            aliases.append(Alias(*pair, count, round(score, 3), scope))
+    return aliases

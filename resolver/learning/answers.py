@@ -1,0 +1,53 @@
+"""Learn a correction to the pair scorer from labelled pairs, staying near the prior."""
+
+import numpy as np
+
+from resolver.arrays import Floats, Ints
+from resolver.learning.logistic import fit_logistic
+from resolver.matching.scorer import (
+    COLUMN_TERMS,
+    WHOLE_TERMS,
+    Correction,
+    PairScorer,
+    column_terms,
+    whole_terms,
+)
+
+# The spread of each weight before any label is seen, in log-odds.
+WHOLE_SPREAD = np.array([1.0, 0.5, 0.7, 0.7, 0.7, 0.7, 0.7])
+COLUMN_SPREAD = 0.6
+# However sure the prior was, one slip of a curator's finger must not overturn it.
+SUREST_ODDS = 4
+
+
+def correction_terms(scorer: PairScorer, left: Ints, right: Ints) -> Floats:
+    """For each pair, the whole-pair terms followed by each column's."""
+    rows = []
+    for chunk in scorer.comparer.chunks(len(left)):
+        compared = scorer.comparer.compare(left[chunk], right[chunk])
+        shape = (len(compared), len(scorer.names), len(COLUMN_TERMS))
+        by_column = np.zeros(shape, dtype=np.float32)
+        by_column[compared.pair, compared.column] = column_terms(compared)
+        whole = whole_terms(compared, scorer.judge(compared)[0])
+        rows.append(np.hstack([whole, by_column.reshape(shape[0], shape[1] * shape[2])]))
+    return np.vstack(rows, dtype=np.float32)
+
+
+def spreads(scorer: PairScorer) -> Floats:
+    """The prior spread of the weight of each of `correction_terms`."""
+    return np.append(WHOLE_SPREAD, np.full(len(scorer.names) * len(COLUMN_TERMS), COLUMN_SPREAD))
+
+
+def fit_correction(
+    scorer: PairScorer, labelled: Ints, odds: Floats, weights: Floats | None = None
+) -> Correction:
+    """The scorer's correction, refitted to rows of (left, right, 1 or 0) that it gave `odds`."""
+    left, right, same = labelled.T
+    terms, before = correction_terms(scorer, left, right), scorer.correction
+    current = np.append(before.whole, before.matrix(scorer.names))
+    offset = np.clip(odds + terms @ current, -SUREST_ODDS, SUREST_ODDS)
+    penalty = 1 / np.square(spreads(scorer))
+    change = fit_logistic(terms, same > 0, penalty=penalty, weights=weights, offset=offset)
+    whole, by_column = np.split(np.round(current + change, 4), [len(WHOLE_TERMS)])
+    rows = map(tuple, by_column.reshape(-1, len(COLUMN_TERMS)).tolist())
+    return Correction(tuple(whole.tolist()), dict(zip(scorer.names, rows, strict=True)))

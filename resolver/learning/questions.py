@@ -1,0 +1,110 @@
+"""Choose the pairs whose answers would help most."""
+
+import numpy as np
+from scipy.special import expit, logit
+
+from resolver.arrays import Floats, Ints, scramble
+from resolver.constraints import Constraints
+from resolver.joint.links import Links, components
+from resolver.learning.answers import correction_terms, spreads
+from resolver.matching.scorer import PairScorer
+
+MOST_QUESTIONS = 500
+POOL = 1500
+# The first questions are chosen one by one, each given what those before it will teach.
+PLANNED = 40
+LEARNING = 1.0
+FIXING = 1.0
+
+
+def choose_questions(
+    scorer: PairScorer, labels: Ints, links: Links, merges: Links, constraints: Constraints
+) -> Ints:
+    """Pairs of records, the most useful first; no decision implies the answer to any of them.
+
+    An answer helps twice. It settles a merge, which matters more the larger the two entities
+    are; and it corrects the model, more so the less it resembles the answers before it.
+    """
+    doubts = Links.join([merges, links.take(labels[links.left] != labels[links.right])])
+    sides = np.vstack(
+        [_merged_sizes(merges, len(labels)), np.zeros((len(doubts) - len(merges), 2))]
+    )
+    sides[len(merges) :] = np.bincount(labels)[
+        labels[np.stack([doubts.left, doubts.right], axis=1)[len(merges) :]]
+    ]
+    chance = doubts.probability.copy()
+    # A link that no merge followed lost to a better one, or to its entities as wholes.
+    chance[len(merges) :] = np.minimum(chance[len(merges) :], 0.5) / 4
+    keep = _open(doubts, labels, constraints)
+    doubt = np.minimum(chance, 1 - chance)
+    softened = expit(logit(np.clip(chance, 1e-6, 1 - 1e-6)) / 2)
+    doubt = np.minimum(softened, 1 - softened)
+    paired = np.sum(np.square(np.bincount(labels), dtype=float) - np.bincount(labels)) / 2
+    stake = doubt * sides.prod(axis=1) / (paired + 10)
+    draw = 1 + scramble(keep) / 2.0**64
+    by_stake = keep[np.argsort(-stake[keep], kind="stable")[: POOL // 3]]
+    by_doubt = keep[np.argsort(-doubt[keep] * draw, kind="stable")[:POOL]]
+    pool = np.union1d(by_stake, by_doubt)
+    pairs = np.stack([doubts.left[pool], doubts.right[pool]], axis=1)
+    return pairs[_ranked(scorer, pairs, labels, softened[pool], stake[pool], constraints.answers)]
+
+
+def _merged_sizes(merges: Links, count: int) -> Floats:
+    """About how many records each merge has on its two sides."""
+    sizes = np.ones((len(merges), 2))
+    for level in (0.9999, 0.99, 0.95, 0.85, 0.7, 0.6, 0.5, 0.35, 0.2):
+        made = merges.probability >= level
+        labels = components(count, merges.left[made], merges.right[made])
+        ends = labels[np.stack([merges.left[~made], merges.right[~made]], axis=1)]
+        sizes[~made] = np.bincount(labels)[ends]
+    return sizes
+
+
+def _open(doubts: Links, labels: Ints, constraints: Constraints) -> Ints:
+    """The positions of the pairs that no decision settles: one for each two entities."""
+    count = len(labels)
+    group = components(count, *constraints.same.T)
+
+    def keys(names: Ints, left: Ints, right: Ints) -> Ints:
+        return np.minimum(names[left], names[right]) * count + np.maximum(names[left], names[right])
+
+    settled = np.isin(keys(group, doubts.left, doubts.right), keys(group, *constraints.different.T))
+    between = keys(labels, doubts.left, doubts.right)
+    settled |= np.isin(between, keys(labels, *constraints.different.T))
+    settled |= group[doubts.left] == group[doubts.right]
+    first = np.zeros(len(doubts), dtype=bool)
+    first[np.unique(between, return_index=True)[1]] = True
+    return np.flatnonzero(~settled & (first | (labels[doubts.left] == labels[doubts.right])))
+
+
+def _ranked(
+    scorer: PairScorer, pairs: Ints, labels: Ints, chance: Floats, stake: Floats, answers: Ints
+) -> Ints:
+    """Order a pool of pairs greedily, under a normal approximation of the correction's doubt."""
+    if not len(pairs):
+        return np.empty(0, dtype=np.int64)
+    spread = spreads(scorer)
+    terms = correction_terms(scorer, pairs[:, 0], pairs[:, 1]) * spread
+    asked = correction_terms(scorer, answers[-2000:, 0], answers[-2000:, 1]) * spread
+    precision = np.eye(len(spread)) + 0.2 * asked.T @ asked
+    covariance = terms @ np.linalg.solve(precision, terms.T)
+    weight = chance * (1 - chance)
+    order, fresh = [], np.ones(len(pairs))
+    for step in range(min(MOST_QUESTIONS, len(pairs))):
+        if step < PLANNED:
+            variance = np.diag(covariance)
+            taught = weight * (np.square(covariance) @ weight) / (1 + weight * variance)
+            if step == 0:
+                unit = 0.002 / (taught.max() + 1e-12)
+            worth = LEARNING * unit * taught + FIXING * stake + 1e-12
+        best = int(np.argmax(worth * fresh))
+        order.append(best)
+        # Variety: ask about other entities before coming back to these.
+        fresh[np.isin(labels[pairs], labels[pairs[best]]).any(axis=1)] *= 0.2
+        fresh[best] = -1
+        if step < PLANNED:
+            shared = covariance[best].copy()
+            covariance -= np.outer(
+                shared, shared * weight[best] / (1 + weight[best] * shared[best])
+            )
+    return np.array(order)

@@ -1,0 +1,1 @@
+"""Candidate pairs, their comparisons, and the pair scorer."""

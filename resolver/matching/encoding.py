@@ -1,0 +1,119 @@
+"""Records as a matrix of value numbers. A record is one row of it, and so is a canonical record."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from resolver.arrays import Floats, Ints, Strings, expand, offsets, scramble
+from resolver.matching.values import Hashes, Values, pack
+from resolver.tables.kinds import Kind
+from resolver.tables.normalise import generations, normalise
+from resolver.tables.profile import ColumnProfile
+from resolver.tables.records import Records
+
+# Text past this length adds time, and next to nothing about what a record refers to.
+COMPARED_CHARACTERS = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """`codes[record, column]` is a value's number, or -1 where the cell is no evidence."""
+
+    profiles: tuple[ColumnProfile, ...]
+    codes: Ints
+    sources: Ints
+    """A number for each record's source, or -1."""
+    texts: Strings
+    values: Values
+    column: Ints
+    """The column of each value."""
+    number: Floats
+    """A number's size, a date's year, a code for a name's Jr or Sr; otherwise NaN."""
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def take(self, rows: Ints) -> "Encoded":
+        """These records, with the values numbered as before."""
+        return replace(self, codes=self.codes[rows], sources=self.sources[rows])
+
+    def cells(self) -> tuple[Ints, Ints]:
+        """The record and the value of each cell that is evidence, by record."""
+        rows, columns = np.nonzero(self.codes >= 0)
+        return rows, self.codes[rows, columns]
+
+    def words_of(self, values: Ints) -> tuple[Ints, Ints]:
+        """For each word of these values, the value's position in `values`, and the word."""
+        first = self.values.first_word
+        run, place = expand(first[values + 1] - first[values])
+        return run, first[values][run] + place
+
+    def value_keys(self) -> Hashes:
+        """A hash of each value together with its column."""
+        return self.values.value_hash ^ scramble(self.column)
+
+    def word_keys(self) -> Hashes:
+        """A hash of each word together with its column."""
+        return self.values.word_hash ^ scramble(np.repeat(~self.column, self.values.word_counts))
+
+    def record_keys(self) -> Hashes:
+        """A hash of each record's normalised values."""
+        keys = np.append(scramble(self.value_keys()), np.uint64(0))
+        return np.asarray(keys[self.codes].sum(axis=1, dtype=np.uint64))
+
+
+def evidence_columns(profiles: Sequence[ColumnProfile]) -> tuple[ColumnProfile, ...]:
+    """The columns to compare, in an order that does not depend on the table's."""
+    used = (profile for profile in profiles if profile.evidence)
+    return tuple(sorted(used, key=lambda profile: (profile.name.casefold(), profile.name)))
+
+
+def encode(records: Records, profiles: Sequence[ColumnProfile]) -> Encoded:
+    """Normalise each distinct value once. Values are numbered by column, then alphabetically."""
+    profiles = evidence_columns(profiles)
+    columns = [_encode_column(records, profile) for profile in profiles]
+    counts = np.array([len(texts) for _, texts in columns], dtype=np.int64)
+    codes = np.empty((len(records), len(profiles)), dtype=np.int32)
+    for column, ((own, _), first) in enumerate(zip(columns, offsets(counts), strict=False)):
+        codes[:, column] = np.where(own < 0, -1, own + first)
+    texts = np.concatenate([np.empty(0, dtype=object), *(texts for _, texts in columns)])
+    numbers = [_numbers(own, it.kind) for it, (_, own) in zip(profiles, columns, strict=True)]
+    return Encoded(
+        profiles,
+        codes,
+        _source_numbers(records),
+        texts,
+        pack(texts.tolist()),
+        expand(counts)[0].astype(np.int32),
+        np.concatenate([np.empty(0), *numbers]),
+    )
+
+
+def _encode_column(records: Records, profile: ColumnProfile) -> tuple[Ints, Strings]:
+    if profile.name not in records.cells:
+        return np.full(len(records), -1), np.empty(0, dtype=object)
+    typed, distinct = pd.factorize(records.cells[profile.name])
+    forms = pd.Series(normalise(distinct.tolist(), profile), dtype="str")
+    forms = forms.str.slice(0, COMPARED_CHARACTERS).str.strip()
+    codes, texts = pd.factorize(forms.mask(forms == ""), sort=True)
+    return codes[typed], texts.to_numpy(dtype=object)
+
+
+def _numbers(texts: Strings, kind: Kind) -> Floats:
+    if kind not in (Kind.NUMBER, Kind.DATE, Kind.NAME):
+        return np.full(len(texts), np.nan)
+    written = pd.Series(texts, dtype="str")
+    if kind is Kind.NAME:
+        rank = {word: 100.0**place for place, word in enumerate(sorted(generations()))}
+        return written.str.replace(r".* ", "", regex=True).map(rank).to_numpy(dtype=float)
+    written = written.str.slice(0, 4) if kind is Kind.DATE else written
+    numbers = pd.to_numeric(written, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+def _source_numbers(records: Records) -> Ints:
+    if records.sources is None:
+        return np.full(len(records), -1)
+    return np.where(records.sources == "", -1, pd.factorize(records.sources, sort=True)[0])

@@ -1,0 +1,96 @@
+"""How common each value, word and trigram is in a table, and so how much sharing it says.
+
+Records can be weighted, so that an entity's many records count about once between them:
+otherwise the name of a frequent customer would look like a common name.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from resolver.arrays import Floats, Ints
+from resolver.matching.encoding import Encoded
+from resolver.matching.trigrams import SLOTS, count_trigrams
+from resolver.matching.values import Hashes, pack
+from resolver.tables.kinds import Kind
+from resolver.tables.normalise import legal_forms
+
+# A small table is a sample of a larger world: a value seen once is rarer than one in its rows.
+UNSEEN_RECORDS = 300
+# Values longer than this many characters are scaled down to weigh about as much as one this long.
+FULL_WEIGHT_LENGTH = 60
+
+
+class Weights(NamedTuple):
+    """The information, in nats, of each value, each word in its column, and each trigram."""
+
+    value: Floats
+    word: Floats
+    trigram: Floats
+    damping: Floats
+    """A factor for the trigrams of each value, so that a description does not drown a name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """How often each key occurs. Keys that occur once are left out, and unknown keys count one."""
+
+    keys: Hashes
+    counts: Floats
+
+    @staticmethod
+    def of(keys: Hashes, weights: Floats) -> "Counts":
+        distinct, inverse = np.unique(keys, return_inverse=True)
+        counts = np.bincount(inverse, weights, len(distinct)).astype(np.float32)
+        return Counts(distinct[counts > 1], counts[counts > 1])
+
+    def __getitem__(self, keys: Hashes) -> Floats:
+        if not len(self.keys):
+            return np.ones(len(keys), dtype=np.float32)
+        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        return np.where(self.keys[places] == keys, self.counts[places], np.float32(1))
+
+
+@dataclass(frozen=True, eq=False)
+class Frequencies:
+    """The counts of one table. They can weigh any records that have its columns."""
+
+    records: float
+    terms: Counts
+    trigrams: Floats
+
+    @staticmethod
+    def of(table: Encoded, weights: Floats) -> "Frequencies":
+        """Count a table whose records have these weights."""
+        rows, values = table.cells()
+        uses = np.bincount(values, weights[rows], len(table.texts)).astype(np.float64)
+        keys = np.concatenate([table.value_keys(), table.word_keys()])
+        terms = Counts.of(keys, np.concatenate([uses, np.repeat(uses, table.values.word_counts)]))
+        trigrams = np.zeros(SLOTS)
+        count_trigrams(table.values, uses, trigrams)
+        return Frequencies(float(weights.sum()), terms, trigrams.astype(np.float32))
+
+    def information(self, counts: Floats) -> Floats:
+        """The surprise that a stranger has a term this common; the pair itself accounts for two."""
+        others = np.maximum(counts - 2, 0) / max(self.records, 1)
+        rate = others + np.clip(counts, 1, 2) / (self.records + UNSEEN_RECORDS)
+        return np.asarray(-np.log(np.minimum(rate, 0.9)), dtype=np.float32)
+
+    def weigh(self, table: Encoded) -> Weights:
+        """The weights of these records' values."""
+        values = table.values
+        word = self.information(self.terms[table.word_keys()])
+        firms = np.array([it.kind is Kind.ORGANISATION for it in table.profiles], dtype=bool)
+        in_firm = np.repeat(firms[table.column], values.word_counts)
+        word[in_firm & np.isin(values.word_hash, _legal_form_hashes())] = 0.1
+        lengths: Ints = np.diff(values.gaps[values.first_word])
+        damping = np.minimum(1, FULL_WEIGHT_LENGTH / lengths) ** 0.75
+        value = self.information(self.terms[table.value_keys()])
+        return Weights(value, word, self.information(self.trigrams), damping.astype(np.float32))
+
+
+@cache
+def _legal_form_hashes() -> Hashes:
+    return pack(sorted(legal_forms())).word_hash

@@ -1,0 +1,123 @@
+"""A table's habits: how each column behaves among likely matches, near misses and strangers.
+
+This is one step of Fellegi and Sunter's estimation, from soft labels. It is how the same
+disagreement comes to count for much in one table and for little in another.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from resolver.arrays import Floats, Ints
+from resolver.matching.alignment import CONFLICT, EQUAL, FEW_EDITS, ONE_EDIT, SIMILARITY
+from resolver.matching.comparisons import BOTH, Comparisons
+from resolver.matching.encoding import Encoded
+from resolver.matching.network import Inputs
+
+# Listed here, not taken from `Kind`: stored models depend on the order.
+KINDS = ("name", "organisation", "address", "date", "number", "code", "phone", "email")
+KINDS += ("category", "list", "text")  # type: ignore[assignment]
+LEVELS = ("equal", "one edit", "compatible", "mostly alike", "partly alike", "unlike")
+# What to expect of each level before the table has said anything, worth this many pairs.
+AMONG_MATCHES = 6 * np.array([0.62, 0.1, 0.12, 0.07, 0.04, 0.05])
+AMONG_NEAR_MISSES = 6 * np.array([0.2, 0.04, 0.06, 0.1, 0.2, 0.4])
+AMONG_STRANGERS = 2 * np.array([0.01, 0.01, 0.02, 0.04, 0.12, 0.8])
+
+
+def levels(cells: Floats) -> Ints:
+    """The level of agreement of each cell; one past the last where a side is blank."""
+    alike = np.maximum(cells[:, SIMILARITY], cells[:, FEW_EDITS])
+    tests = [
+        cells[:, BOTH] == 0,
+        cells[:, EQUAL] > 0,
+        (cells[:, ONE_EDIT] > 0) & (cells[:, FEW_EDITS] > 0),
+        cells[:, CONFLICT] == 0,
+        alike >= 0.55,
+        alike >= 0.2,
+    ]
+    return np.select(tests, [len(LEVELS), 0, 1, 2, 3, 4], 5)
+
+
+@dataclass(frozen=True, eq=False)
+class Habits:
+    """What the pair networks are told about the table."""
+
+    columns: Floats
+    """A description of each column."""
+    odds: Floats
+    """By column and level: log-odds against strangers, against near misses, and among matches."""
+    independence: Floats
+    """For each column, 1 if it repeats no other, 1/2 if it repeats one, and so on."""
+    importance: Floats
+    """How well each column tells matches from near misses."""
+    table: Floats
+
+    def inputs(self, compared: Comparisons, extra: Floats) -> Inputs:
+        """The networks' view of these comparisons, with `extra` features for each pair."""
+        pair, column, count = compared.pair, compared.column, len(compared)
+        place = column * (len(LEVELS) + 1) + levels(compared.cells)
+        odds = self.odds.reshape(-1, 3).take(place, axis=0)
+        share, both = self.independence[column], compared.cells[:, BOTH]
+        totals = [np.bincount(pair, share * odds[:, each], count) for each in range(3)]
+        filled = [np.bincount(pair, share * cells, count) for cells in (both, 1 - both)]
+        summary = np.arcsinh(np.stack([*totals, *filled], axis=1) / 2)
+        table = np.broadcast_to(self.table, (count, len(self.table)))
+        whole = np.hstack([compared.whole, summary, extra, table], dtype=np.float32)
+        return Inputs(pair, column, np.hstack([compared.cells, odds]), self.columns, whole)
+
+
+def observe(
+    table: Encoded, sample: Comparisons, match: Floats, strangers: Comparisons, facts: Floats
+) -> Habits:
+    """Learn habits from candidate pairs with their chance of a `match`, and from random pairs."""
+    count = len(table.profiles)
+    matches = _shares(sample, match, count, AMONG_MATCHES)
+    near = _shares(sample, (1 - match) * sample.whole[:, 0] ** 2 * 3, count, AMONG_NEAR_MISSES)
+    random = _shares(strangers, np.ones(len(strangers)), count, AMONG_STRANGERS)
+    odds = np.zeros((count, len(LEVELS) + 1, 3), dtype=np.float32)
+    odds[:, :-1] = np.log(np.stack([matches / random, matches / near, matches], axis=2)) / 3
+    independence = _independence(sample.grid(SIMILARITY, count), match, strangers)
+    paired = np.bincount(sample.column, sample.both * match[sample.pair], count)
+    paired = (paired + 1) / (match.sum() + 2)
+    uses = np.bincount(table.cells()[1], minlength=len(table.texts))
+    filled = np.bincount(table.column, uses, count)
+    collisions = (np.bincount(table.column, uses * (uses - 1.0), count) + 0.5) / (filled**2 + 1)
+    words = np.bincount(table.column, uses * table.values.word_counts, count) / (filled + 1e-9)
+    separation = np.sum(np.square(np.sqrt(matches) - np.sqrt(near)), axis=1)
+    described = [
+        *([it.kind == kind for it in table.profiles] for kind in KINDS),
+        *([it.name_part == part for it in table.profiles] for part in ("given", "family")),
+        filled / max(len(table), 1),
+        -np.log(collisions) / 8,
+        np.log1p(words) / 2,
+        independence,
+        paired,
+        separation,
+        *(np.cumsum(shares, axis=1)[:, level] for shares in (matches, near) for level in (0, 2, 4)),
+        -np.log(random[:, :3].sum(axis=1)) / 6,
+    ]
+    columns = np.array(described, dtype=np.float32).reshape(len(described), count).T
+    importance = (separation + 0.05) * independence
+    return Habits(columns, odds, independence, importance, facts.astype(np.float32))
+
+
+def _shares(compared: Comparisons, weight: Floats, columns: int, prior: Floats) -> Floats:
+    width = len(LEVELS) + 1
+    place = compared.column * width + levels(compared.cells)
+    counts = np.bincount(place, weight[compared.pair], columns * width).reshape(columns, width)
+    counts = counts[:, :-1] + prior
+    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+
+
+def _independence(similarity: Floats, match: Floats, strangers: Comparisons) -> Floats:
+    """Columns that agree together between different entities say one thing several times."""
+    grid = np.vstack([similarity, strangers.grid(SIMILARITY, similarity.shape[1])])
+    weight = np.concatenate([1 - match, np.full(len(strangers), 0.2)])[:, None]
+    known = ~np.isnan(grid)
+    mean = (np.nan_to_num(grid) * weight).sum(axis=0) / ((known * weight).sum(axis=0) + 1e-9)
+    centred = np.nan_to_num(grid - mean) * np.sqrt(weight)
+    products = centred.T @ centred
+    spread = np.sqrt(np.diag(products) + 2)
+    correlation = np.maximum(products / np.outer(spread, spread), 0)
+    np.fill_diagonal(correlation, 1)
+    return np.asarray(1 / np.square(correlation).sum(axis=1), dtype=np.float32)

@@ -1,0 +1,83 @@
+"""The same tasks on the workers of a Dask scheduler."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from resolver.errors import ResolverError
+from resolver.pipeline.workers import Done, Shared, Task
+
+SECONDS_TO_CONNECT = 10
+SECONDS_FOR_WORKERS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class _Sealed:
+    """Keeps Dask from looking for tasks and keys inside our data."""
+
+    content: Any
+
+
+def _same(sealed: _Sealed) -> _Sealed:
+    return sealed
+
+
+def _work(work: Callable[[Any, Any], Any], shared: _Sealed, task: _Sealed) -> Any:
+    threadpool_limits(1, user_api="blas")
+    return work(shared.content, task.content)
+
+
+class Cluster:
+    """Sends a stage's shared data once, and its tasks one by one."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def map(
+        self, work: Callable[[Shared, Task], Done], shared: Shared, tasks: Sequence[Task]
+    ) -> Iterator[Done]:
+        if not tasks:
+            return
+        # As a task's result, not scattered: scattered data dies with the worker that holds it,
+        # while the scheduler can run a task again.
+        held = self._client.submit(_same, _Sealed(shared), pure=False)
+        futures = [self._client.submit(_work, work, held, _Sealed(it), pure=False) for it in tasks]
+        try:
+            while futures:
+                yield futures.pop(0).result()
+        finally:
+            self._client.cancel(futures)
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Cluster]:
+    """The workers of the scheduler at this address."""
+    try:
+        import dask
+        from distributed import Client, KilledWorker
+        from distributed.client import FutureCancelledError
+    except ImportError:
+        raise ResolverError(
+            'A scheduler needs the dask extra: run pip install ".[dask]" in the project\'s folder.'
+        ) from None
+    try:
+        client: Any = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ResolverError(
+            f"Cannot reach a Dask scheduler at {address} ({error}). Start one with "
+            "`dask scheduler`, or leave the scheduler out to run on this machine."
+        ) from None
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+        try:
+            client.wait_for_workers(1, timeout=SECONDS_FOR_WORKERS)
+        except TimeoutError:
+            raise ResolverError(
+                f"The scheduler at {address} has no workers. Start one: `dask worker {address}`."
+            ) from None
+        try:
+            yield Cluster(client)
+        except (KilledWorker, FutureCancelledError) as error:
+            raise ResolverError(f"The cluster at {address} lost the run: {error}") from None

@@ -1,0 +1,134 @@
+"""Agglomerate a table: connected components independently, then again on the entities."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit
+
+from resolver.arrays import Floats, Ints, offsets
+from resolver.constraints import Constraints
+from resolver.joint.agglomerate import BATCHED, Search, agglomerate
+from resolver.joint.features import RECORDS_CANONICALIZED, MergeScorer
+from resolver.joint.links import Links, Merges, components
+from resolver.joint.proposals import Proposals, Scorer, Ties
+from resolver.pipeline.preparing import find_pairs
+from resolver.pipeline.workers import Workers
+
+LINKS_PER_TASK = 40_000
+# Merges are worked out down to this probability, so that looser settings can be previewed.
+FLOOR = 0.05
+# The records of a smaller entity had neighbours to spare for other entities.
+LEAST_SIZE_AGAIN = 4
+LEAST_CHANCE_AGAIN = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Some whole components, with their records numbered from 0."""
+
+    rows: Ints
+    links: Links
+    constraints: Constraints
+    barred: Ints
+    start: Merges
+
+
+@dataclass(frozen=True, eq=False)
+class Clusterer:
+    """Runs the agglomerator on one table."""
+
+    scorer: Scorer
+    constraints: Constraints
+    barred: Ints
+    search: Search = BATCHED
+
+    def __call__(
+        self,
+        links: Links,
+        floor: float,
+        workers: Workers,
+        advance: Callable[[float], None],
+        start: Links | None = None,
+    ) -> Merges:
+        """The merges of `start`, and those that follow down to the `floor`."""
+        made = [start or Links.join([])]
+        parts = self._parts(links, made[0])
+        for done in workers.map(_agglomerate, (self.scorer, floor, self.search), parts):
+            made.append(done)
+            advance((len(made) - 1) / len(parts))
+        joined = Links.join(made)
+        return Merges(joined.left, joined.right, joined.probability, len(self.barred))
+
+    def _parts(self, links: Links, start: Links) -> list[Part]:
+        count, different = len(self.barred), self.constraints.different
+        # Going on from earlier merges, "same" is among them.
+        same = self.constraints.same[: 0 if len(start) else None]
+        joined = Links.join([links, start, Links(same[:, 0], same[:, 1], np.ones(len(same)))])
+        component = components(count, joined.left, joined.right)
+        load = offsets(np.bincount(component[joined.left], minlength=count))
+        part = np.unique(load[component] // LINKS_PER_TASK, return_inverse=True)[1]
+        different = different[part[different[:, 0]] == part[different[:, 1]]]
+        parts, local = [], np.zeros(count, dtype=np.int64)
+        owners = (np.arange(count), links.left, start.left, same[:, 0], different[:, 0])
+        total = int(part.max(initial=-1)) + 1
+        for rows, own, before, joins, bars in zip(
+            *(_grouped(part[it], total) for it in owners), strict=True
+        ):
+            local[rows] = np.arange(len(rows))
+            made = start.take(before).renumbered(local)
+            parts.append(
+                Part(
+                    rows,
+                    links.take(own).renumbered(local),
+                    Constraints(local[same[joins]], local[different[bars]]),
+                    self.barred[rows],
+                    Merges(made.left, made.right, made.probability, len(rows)),
+                )
+            )
+        return parts
+
+
+def _grouped(groups: Ints, count: int) -> list[Ints]:
+    ends = offsets(np.bincount(groups, minlength=count))[1:]
+    return np.split(np.argsort(groups, kind="stable"), ends)[:count]
+
+
+def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> Links:
+    scorer, floor, search = shared
+
+    def score(proposals: Proposals) -> Floats:
+        return scorer(replace(proposals, members=part.rows[proposals.members]))
+
+    merges = agglomerate(
+        len(part.rows),
+        part.links,
+        score,
+        part.constraints,
+        sources=part.barred,
+        floor=floor,
+        search=search,
+        start=part.start,
+    )
+    return merges.renumbered(part.rows)
+
+
+def entity_links(scorer: MergeScorer, labels: Ints, known: Links, workers: Workers) -> Links:
+    """New links that the canonical records of large entities propose, between first records."""
+    features = scorer.features
+    table, pair_scorer = features.canonicalize.table, features.scorer
+    sizes = np.bincount(labels)
+    large = np.flatnonzero(sizes >= LEAST_SIZE_AGAIN)
+    none = Ties.of(Links.join([]))
+    clusters = Proposals(np.argsort(labels, kind="stable"), offsets(sizes), large, large, none)
+    codes = features.canonicalize(*clusters.records(large, RECORDS_CANONICALIZED), len(large))
+    unbarred = np.full(len(large), -1)
+    entities = replace(table, codes=codes, sources=unbarred)
+    pairs = find_pairs(entities, pair_scorer.comparer.weights, unbarred, workers)
+    found = pairs.copies.spread(Links(pairs.left, pairs.right, pairs.cosine))
+    tied = Ties.of(known).contracted(labels)
+    keys = large[found.left] * len(labels) + large[found.right]
+    found = found.take(~np.isin(keys, tied.left * len(labels) + tied.right))
+    found = replace(found, probability=expit(pair_scorer.odds(found.left, found.right, codes)))
+    found = found.take(found.probability >= LEAST_CHANCE_AGAIN)
+    return found.renumbered(clusters.members[clusters.starts[large]])

@@ -1,0 +1,84 @@
+"""Why two records, or two entities, were judged the same or different."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from resolver.arrays import Floats, Ints, scramble
+from resolver.matching.habits import levels
+from resolver.matching.scorer import PairScorer
+
+ORDERINGS = 6
+MOST_NAMED = 3
+# By level of agreement: how to say it of one column, and of several.
+VERBS = (
+    ("agrees", "agree"),
+    ("is nearly the same", "are nearly the same"),
+    ("is nearly the same", "are nearly the same"),
+    ("is similar", "are similar"),
+    ("differs", "differ"),
+    ("differs", "differ"),
+)
+
+
+@dataclass(frozen=True)
+class Explanation:
+    probability: float
+    shares: Mapping[str, float]
+    """What each column adds to the log-odds: above zero for "same", below for "different"."""
+    sentence: str
+
+
+def column_shares(scorer: PairScorer, pair: Ints) -> Floats:
+    """Shapley values of the columns of two rows of values, over a few fixed orderings."""
+    width = pair.shape[1]
+    places = np.argsort(scramble(np.arange(ORDERINGS * width)).reshape(ORDERINGS, width), axis=1)
+    places = np.vstack([places, width - 1 - places])
+    # A column that only one side fills can still hold a fact that the other has elsewhere.
+    alone = (pair < 0).any(axis=0)
+    shown = (places[:, None, :] < np.arange(width + 1)[None, :, None]) | alone
+    shown = shown.reshape(len(places) * (width + 1), width)
+    codes, rows = np.vstack([np.where(shown, side, -1) for side in pair]), np.arange(len(shown))
+    odds = scorer.odds(rows, rows + len(rows), codes).reshape(len(places), width + 1)
+    # With nothing shown there is nothing to score: start from the chance of a random pair.
+    nothing = ~(shown & ~alone).any(axis=1).reshape(odds.shape)
+    odds[nothing] = min(-4.0, float(odds[0, -1]) / 2)
+    return np.asarray(np.take_along_axis(np.diff(odds, axis=1), places, axis=1).mean(axis=0))
+
+
+def explain(scorer: PairScorer, pair: Ints, probability: float) -> Explanation:
+    """Explain the probability that was found for two rows of values."""
+    shares = column_shares(scorer, pair)
+    compared = scorer.comparer.compare(np.array([0]), np.array([1]), pair)
+    level = dict(zip(compared.column.tolist(), levels(compared.cells).tolist(), strict=True))
+    telling = [it for it in np.argsort(-np.abs(shares)).tolist() if level.get(it, 6) < len(VERBS)]
+    alike = _clause(scorer.names, level, [it for it in telling if level[it] < 4])
+    unlike = _clause(scorer.names, level, [it for it in telling if level[it] >= 4])
+    by_name = dict(zip(scorer.names, np.round(shares, 3).tolist(), strict=True))
+    return Explanation(probability, by_name, _sentence(probability, alike, unlike))
+
+
+def _clause(names: list[str], level: Mapping[int, int], columns: list[int]) -> str:
+    grouped: dict[tuple[str, str], list[str]] = {}
+    for column in sorted(columns[:MOST_NAMED], key=level.__getitem__):
+        grouped.setdefault(VERBS[level[column]], []).append(names[column])
+    return _listed([f"{_listed(own)} {verbs[len(own) > 1]}" for verbs, own in grouped.items()])
+
+
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def _sentence(probability: float, alike: str, unlike: str) -> str:
+    if not alike and not unlike:
+        return "There is little to compare: no column is filled on both sides."
+    same = probability >= 0.5
+    sure = max(probability, 1 - probability)
+    degree = "Very likely" if sure >= 0.95 else "Probably" if sure >= 0.7 else "Possibly"
+    verdict = f"{degree} {'the same' if same else 'different'}"
+    reason, against = (alike, unlike) if same else (unlike, alike)
+    if not reason:
+        other = "their words agree across columns" if same else "that is too little in this table"
+        return f"{verdict}: {against}, but {other}."
+    return f"{verdict}: {reason}{f', although {against}' if against else ''}."

@@ -1,0 +1,186 @@
+"""Score, explain and place a few records with what a run learned, without the whole table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from resolver.arrays import Bools, Floats, Ints, ranks
+from resolver.joint.agglomerate import agglomerate
+from resolver.joint.links import Links, Merges
+from resolver.joint.proposals import Proposals, Ties
+from resolver.matching.encoding import Encoded, encode
+from resolver.matching.scorer import PairScorer
+from resolver.pipeline import word_index
+from resolver.pipeline.confidence import confidence
+from resolver.pipeline.explaining import Explanation, explain
+from resolver.pipeline.knowledge import Knowledge
+from resolver.pipeline.preparing import find_pairs
+from resolver.pipeline.scoring import PLAUSIBLE, Scored, score_pairs
+from resolver.pipeline.word_index import Blobs
+from resolver.pipeline.workers import Threads
+from resolver.tables.records import Records
+
+# Up to this many records, all pairs are scored; beyond it, only candidates.
+ALL_PAIRS_UP_TO = 60
+RECORDS_EXPLAINED = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """Where new records go. Links and bridges number the known records, then the new ones."""
+
+    labels: Ints
+    """For each new record, a known entity's label or a fresh one above them all."""
+    confidence: Floats
+    links: Links
+    bridges: Ints
+    """Pairs of a new record and a record of another known entity that it also matches."""
+
+
+class Matcher:
+    """A table's knowledge and its word index."""
+
+    def __init__(self, knowledge: Knowledge, pages: Callable[[], Blobs]) -> None:
+        self.knowledge = knowledge
+        self._open_pages = pages
+        self._built: Callable[[], dict[str, bytes]] = dict
+
+    @staticmethod
+    def of(knowledge: Knowledge, table: Encoded, rows: Ints) -> "Matcher":
+        """The matcher of a table whose records are at these rows. It indexes them when asked."""
+        matcher = Matcher(knowledge, lambda: word_index.build(table, rows).get)
+        matcher._built = lambda: word_index.build(table, rows)
+        return matcher
+
+    @staticmethod
+    def load(get: Blobs) -> "Matcher | None":
+        """The matcher whose `dump` these blobs are, or None if another release made them."""
+        knowledge = Knowledge.load(get)
+        return knowledge and Matcher(knowledge, lambda: get)
+
+    def dump(self) -> dict[str, bytes]:
+        """Blobs to store. A loaded matcher leaves out the index, which is stored already."""
+        return self.knowledge.dump() | self._built()
+
+    @cached_property
+    def _pages(self) -> Blobs:
+        return self._open_pages()
+
+    def _encode(self, records: Records) -> Encoded:
+        return encode(records, self.knowledge.profiles)
+
+    def _scorer(self, *parts: Records) -> PairScorer:
+        cells = pd.concat([it.cells for it in parts], ignore_index=True).fillna("")
+        sources = [
+            np.full(len(it), "", object) if it.sources is None else it.sources for it in parts
+        ]
+        ids = np.concatenate([it.ids for it in parts])
+        joined = replace(parts[0], ids=ids, cells=cells, sources=np.concatenate(sources))
+        return self.knowledge.pair_scorer(self._encode(joined))
+
+    def similarity(self, records: Records) -> Floats:
+        """The probability, by their values alone, that each two of these records are the same."""
+        left, right = np.triu_indices(len(records), 1)
+        matrix = np.eye(len(records))
+        matrix[left, right] = matrix[right, left] = expit(self._scorer(records).odds(left, right))
+        return matrix
+
+    def explain(self, left: Records, right: Records) -> Explanation:
+        """Why two records, or a record and an entity, or two entities, are or are not the same."""
+        left, right = (
+            side.take(np.argsort(side.ids)[:: -(-len(side) // RECORDS_EXPLAINED)])
+            for side in (left, right)
+        )
+        scorer = self._scorer(left, right)
+        side = np.repeat([0, 1], [len(left), len(right)])
+        ours, theirs = np.nonzero(side[:, None] < side)
+        links = Links(ours, theirs, expit(scorer.odds(ours, theirs)))
+        merges, probability = self.knowledge.merge_scorer(scorer), links.probability.max()
+        if len(side) > 2 and probability >= PLAUSIBLE:
+            ties = Ties.of(links.take(links.probability >= PLAUSIBLE)).contracted(side)
+            probability = expit(merges(Proposals.of(side, ties))[0])
+        pair = merges.features.canonicalize(side, np.arange(len(side)), 2)
+        return explain(scorer, pair, float(probability))
+
+    def _tree(self, records: Records) -> tuple[Links, Merges]:
+        """The links among one entity's records, and the merges that would join them all."""
+        scorer, count = self._scorer(records), len(records)
+        if count <= ALL_PAIRS_UP_TO:
+            left, right = np.triu_indices(count, 1)
+            links = Links(left, right, expit(scorer.odds(left, right)))
+        else:
+            comparer = scorer.comparer
+            pairs = find_pairs(comparer.table, comparer.weights, np.full(count, -1), Threads())
+            odds = scorer.odds(pairs.left, pairs.right)
+            links = Scored(pairs, odds, np.zeros(len(odds))).links()
+        links = links.take(links.probability >= PLAUSIBLE)
+        return links, agglomerate(count, links, self.knowledge.merge_scorer(scorer), floor=1e-6)
+
+    def suggest_split(self, records: Records) -> Bools:
+        """The records of one entity that hold on to the rest most weakly; none if it has one."""
+        if len(records) < 2:
+            return np.zeros(len(records), dtype=bool)
+        merges = self._tree(records)[1]
+        labels = merges.labels_at(0)
+        if not labels.any():
+            # Of equally weak merges the last is the top of the tree.
+            weakest = len(merges) - 1 - int(merges.probability[::-1].argmin())
+            rest = merges.take(np.arange(len(merges)) != weakest)
+            labels = Merges(rest.left, rest.right, rest.probability, len(labels)).labels_at(0)
+        return np.asarray(labels == np.argsort(-np.bincount(labels), kind="stable")[1])
+
+    def confidence(self, records: Records) -> Floats:
+        """The confidence of one entity's records, as far as they alone can show it."""
+        links, merges = self._tree(records)
+        labels = np.zeros(len(records), dtype=np.int64)
+        return confidence(self.knowledge.model.prior.confidence, labels, links, merges)
+
+    def neighbours(self, new: Records) -> Ints:
+        """The rows of the table that are worth comparing with these records."""
+        records = self.knowledge.frequencies.records
+        return word_index.nearest(self._pages, self._encode(new), records)
+
+    def index(self, new: Records, rows: Ints) -> dict[str, bytes]:
+        """The blobs to overwrite so that later batches find these records at these rows."""
+        return word_index.extend(self._pages, self._encode(new), rows)
+
+    def place(self, new: Records, known: Records, known_labels: Ints) -> Placement:
+        """Join new records to known entities or to each other. Known entities never merge."""
+        knowledge, scorer, old = self.knowledge, self._scorer(known, new), len(known)
+        table, prior, workers = scorer.comparer.table, knowledge.model.prior, Threads()
+        barred = table.sources if knowledge.one_per_source else np.full(len(table), -1)
+        pairs = find_pairs(table, scorer.comparer.weights, barred, workers)
+        links = score_pairs(scorer, pairs, prior.context, workers).links()
+        links = links.take(np.maximum(links.left, links.right) >= old)
+        merge_scorer = knowledge.merge_scorer(scorer)
+
+        def keeping_known_apart(proposals: Proposals) -> Floats:
+            is_known = proposals.members[proposals.starts[:-1]] < old
+            free = np.flatnonzero(~(is_known[proposals.left] & is_known[proposals.right]))
+            scores = np.full(len(proposals), -np.inf)
+            scores[free] = merge_scorer(proposals.take(free))
+            return scores
+
+        start = np.append(known_labels, known_labels.max(initial=-1) + 1 + np.arange(len(new)))
+        floor = min(max(knowledge.threshold, PLAUSIBLE), 1 - 1e-6)
+        made = agglomerate(
+            len(table), links, keeping_known_apart, sources=barred, floor=floor, start=start
+        )
+        named, own = np.unique(start, return_inverse=True)
+        entity = Merges(own[made.left], own[made.right], made.probability, len(named)).labels_at(0)
+        labels = named[np.unique(entity, return_index=True)[1]][entity[own]]
+        sure = confidence(prior.confidence, entity[own], links, made)
+        return Placement(labels[old:], sure[old:], links, _bridges(links, labels, old, floor))
+
+
+def _bridges(links: Links, labels: Ints, old: int, least: float) -> Ints:
+    """For each new record, its best match in a known entity that it did not join."""
+    known, new = np.minimum(links.left, links.right), np.maximum(links.left, links.right)
+    torn = (known < old) & (labels[known] != labels[new]) & (links.probability >= least)
+    torn &= np.isin(labels[new], labels[:old])
+    best = ranks(new[torn], links.probability[torn]) == 0
+    return np.stack([new[torn][best], known[torn][best]], axis=1)

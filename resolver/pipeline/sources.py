@@ -1,0 +1,34 @@
+"""Whether no source lists an entity twice."""
+
+import numpy as np
+
+from resolver.arrays import Ints
+from resolver.errors import InputError
+from resolver.joint.links import Links
+from resolver.settings import Settings
+from resolver.tables.records import Records
+
+LEAST_MATCHES = 10
+# Matches within a source must be at most this share of what chance would give.
+RARE = 0.3
+
+
+def check_sources(records: Records, settings: Settings) -> None:
+    """Refuse a setting that could have no effect."""
+    if settings.one_per_source and records.sources is None:
+        raise InputError(
+            "One per source needs sources: give several files, or name a source column."
+        )
+
+
+def looks_one_per_source(sources: Ints, links: Links) -> bool:
+    """Whether records' best matches lie in other sources far more often than by chance."""
+    sure = links.take((links.probability >= 0.7) & (sources[[links.left, links.right]] >= 0).all(0))
+    best = np.zeros(len(sources))
+    np.maximum.at(best, np.append(sure.left, sure.right), np.tile(sure.probability, 2))
+    sure = sure.take(sure.probability >= np.maximum(best[sure.left], best[sure.right]))
+    if len(sure) < LEAST_MATCHES:
+        return False
+    shares = np.bincount(sources[sources >= 0]) / np.count_nonzero(sources >= 0)
+    within = np.mean(sources[sure.left] == sources[sure.right])
+    return bool(within <= RARE * (shares @ shares))

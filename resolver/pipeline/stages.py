@@ -1,0 +1,42 @@
+"""The stages of a run, for reporting progress and time."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from resolver.progress import Progress
+
+# Each stage's name for users, and its usual share of the time.
+STAGES = {
+    "profile": ("Reading the columns", 0.14),
+    "candidates": ("Finding similar records", 0.22),
+    "adapt": ("Learning this table's habits", 0.04),
+    "pairs": ("Comparing records", 0.24),
+    "answers": ("Learning from your answers", 0.02),
+    "joint": ("Forming entities", 0.2),
+    "again": ("Comparing entities", 0.11),
+    "finish": ("Working out confidence", 0.03),
+}
+
+
+class Stages:
+    """Turns each stage's own progress into the whole run's, and times it."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.seconds: dict[str, float] = {}
+        self._progress = progress
+        self._done = 0.0
+
+    @contextmanager
+    def __call__(self, name: str) -> Iterator[Callable[[float], None]]:
+        """Run a stage, which may report the share of itself that is done."""
+        (words, share), began = STAGES[name], perf_counter()
+
+        def advance(done: float) -> None:
+            self._progress(words, min(self._done + share * done, 1))
+
+        advance(0)
+        yield advance
+        advance(1)
+        self._done += share
+        self.seconds[name] = perf_counter() - began

@@ -1,0 +1,177 @@
+"""The resolver, step by step. Labels change its weights, never its path."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from resolver.aliases import Dictionary
+from resolver.arrays import Ints
+from resolver.constraints import Constraints
+from resolver.joint.agglomerate import BATCHED, Search
+from resolver.joint.cohesion import Cohesion
+from resolver.joint.features import MergeScorer
+from resolver.joint.links import Links, Merges
+from resolver.joint.system import System
+from resolver.learning.adaptation import Sample, adapt
+from resolver.learning.model import Model
+from resolver.learning.questions import choose_questions
+from resolver.matching.scorer import PairScorer
+from resolver.pipeline.clustering import FLOOR, Clusterer, entity_links
+from resolver.pipeline.confidence import confidence
+from resolver.pipeline.knowledge import Knowledge
+from resolver.pipeline.matcher import Matcher
+from resolver.pipeline.preparing import Prepared, in_content_order, prepare
+from resolver.pipeline.resolution import Resolution
+from resolver.pipeline.scoring import Scored, corrected, score_pairs
+from resolver.pipeline.sources import check_sources, looks_one_per_source
+from resolver.pipeline.stages import Stages
+from resolver.pipeline.workers import Workers, workers_at
+from resolver.progress import Progress, silent
+from resolver.settings import Settings
+from resolver.tables.profile import profile
+from resolver.tables.records import Records
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    """A table with its candidate pairs scored, in the engine's order."""
+
+    prepared: Prepared
+    knowledge: Knowledge
+    scorer: PairScorer
+    scored: Scored
+    id_rank: Ints | None
+
+    @property
+    def merge_scorer(self) -> MergeScorer:
+        return self.knowledge.merge_scorer(self.scorer, self.id_rank)
+
+    def with_model(self, model: Model) -> "Matched":
+        return replace(self, knowledge=replace(self.knowledge, model=model))
+
+    def taught(self, labelled: Ints, workers: Workers) -> "Matched":
+        """The table after learning from rows of (left, right, 1 or 0)."""
+        if not len(labelled) or not self.scorer.names:
+            return self
+        scorer, scored = corrected(self.scorer, self.scored, labelled, workers)
+        model = replace(self.knowledge.model, correction=scorer.correction)
+        return replace(self.with_model(model), scorer=scorer, scored=scored)
+
+
+def run(
+    records: Records,
+    settings: Settings | None = None,
+    constraints: Constraints | None = None,
+    *,
+    model: Model | None = None,
+    aliases: Dictionary | None = None,
+    progress: Progress = silent,
+    scheduler: str | None = None,
+    learn_aliases: bool = True,
+    search: Search = BATCHED,
+) -> Resolution:
+    """Resolve a table: the same clusters for any order of rows or columns, on any workers."""
+    settings, stage = settings or Settings(), Stages(progress)
+    with workers_at(scheduler) as workers:
+        model = model or Model.default()
+        model = replace(model, aliases=model.aliases | (aliases or Dictionary()))
+        matched = match(records, settings, model, workers, stage, learn_aliases)
+        return conclude(matched, constraints or Constraints(), workers, stage, search)
+
+
+def match(
+    records: Records,
+    settings: Settings,
+    model: Model,
+    workers: Workers,
+    stage: Stages,
+    learn_aliases: bool = True,
+) -> Matched:
+    """Profile the columns, find candidates, adapt the model to the table, and score the pairs."""
+    with stage("profile"):
+        check_sources(records, settings)
+        profiles = profile(records, settings)
+        order, table = in_content_order(records, profiles)
+    with stage("candidates"):
+        given = model.aliases.without(settings.rejected_aliases)
+        prepared = prepare(order, table, settings.one_per_source, given, workers)
+    with stage("adapt"):
+        sample = Sample.of(prepared.comparer, prepared.pairs)
+        adapted = adapt(sample, model.prior.first, given, settings.rejected_aliases, learn_aliases)
+        knowledge = Knowledge(
+            profiles,
+            replace(model, aliases=adapted.aliases),
+            prepared.frequencies,
+            adapted.habits,
+            Cohesion.of(table, prepared.pairs.record_weights()),
+            adapted.comparer.aliases,
+            settings.one_per_source,
+            settings.threshold,
+        )
+    with stage("pairs") as advance:
+        scorer = PairScorer(
+            adapted.comparer, adapted.habits, model.prior.evidence, model.correction
+        )
+        scored = score_pairs(scorer, prepared.pairs, model.prior.context, workers, advance)
+    id_rank = _id_rank(records)[order] if model.system is System.FIRST_MENTION else None
+    return Matched(prepared, knowledge, scorer, scored, id_rank)
+
+
+def conclude(
+    matched: Matched,
+    constraints: Constraints,
+    workers: Workers,
+    stage: Stages,
+    search: Search = BATCHED,
+) -> Resolution:
+    """Learn from answers, agglomerate jointly, and go on with the links that entities propose."""
+    decided = _renumbered(constraints, matched.prepared.place)
+    with stage("answers"):
+        matched = matched.taught(decided.answers, workers)
+    scorer, links = matched.merge_scorer, matched.scored.links()
+    agglomerate = Clusterer(scorer, decided, matched.prepared.pairs.barred, search)
+    with stage("joint") as advance:
+        merges = agglomerate(links, 0.5, workers, advance)
+    with stage("again") as advance:
+        links = Links.join([links, entity_links(scorer, merges.labels_at(0), links, workers)])
+        floor = max(min(FLOOR, matched.knowledge.threshold), 1e-6)
+        merges = agglomerate(links, floor, workers, advance, merges)
+    with stage("finish"):
+        return _resolution(matched, links, merges, decided, stage)
+
+
+def _resolution(
+    matched: Matched, links: Links, merges: Merges, decided: Constraints, stage: Stages
+) -> Resolution:
+    """The result, with the records back in the user's order."""
+    knowledge, prepared = matched.knowledge, matched.prepared
+    order, place, model = prepared.order, prepared.place, knowledge.model
+    labels = merges.labels_at(knowledge.threshold)
+    moved = merges.renumbered(order)
+    return Resolution(
+        labels=pd.factorize(labels[place])[0],
+        confidence=confidence(model.prior.confidence, labels, links, merges)[place],
+        links=links.renumbered(order),
+        merges=Merges(moved.left, moved.right, moved.probability, len(order)),
+        questions=order[choose_questions(matched.scorer, labels, links, merges, decided)],
+        profiles=knowledge.profiles,
+        model=model,
+        aliases=model.aliases,
+        suggest_one_per_source=not knowledge.one_per_source
+        and looks_one_per_source(prepared.table.sources, links),
+        seconds=stage.seconds,
+        matcher=Matcher.of(knowledge, prepared.table, order),
+    )
+
+
+def _renumbered(constraints: Constraints, place: Ints) -> Constraints:
+    answers = constraints.answers
+    moved = np.hstack([place[answers[:, :2]], answers[:, 2:]])
+    return Constraints(place[constraints.same], place[constraints.different], moved)
+
+
+def _id_rank(records: Records) -> Ints:
+    """Each record's place by id, shorter ids first so that 9 comes before 10."""
+    ids = pd.Series(records.ids, dtype="str")
+    return np.argsort(np.lexsort((pd.factorize(ids, sort=True)[0], ids.str.len())))

@@ -1,0 +1,58 @@
+"""Train a model on a table with gold labels: first the pair scorer, then the merge weights."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from resolver.arrays import Ints, scramble
+from resolver.errors import InputError
+from resolver.joint.system import System
+from resolver.learning.merges import fit_merge_weights, merge_examples
+from resolver.learning.model import Model
+from resolver.pipeline.stages import Stages
+from resolver.pipeline.steps import match
+from resolver.pipeline.workers import workers_at
+from resolver.progress import Progress, silent
+from resolver.settings import Costs, Settings
+from resolver.tables.records import Records
+
+MOST_PAIRS, MOST_MERGES = 30_000, 6000
+# Pairs and merges within one entity are far from independent, so the prior counts for more.
+MERGE_PENALTY = 30.0
+
+
+def train(
+    records: Records,
+    gold: Ints,
+    settings: Settings | None = None,
+    *,
+    system: System | str = System.JOINT,
+    costs: Mapping[str, Costs] | None = None,
+    progress: Progress = silent,
+    start: Model | None = None,
+) -> Model:
+    """Fit a model to each record's `gold` entity (-1 where unknown), from `start` or the default."""
+    model = (start or Model.default()).with_system(system)
+    model, stage = replace(model, costs={**model.costs, **(costs or {})}), Stages(progress)
+    with workers_at(None) as workers:
+        matched = match(records, settings or Settings(), model, workers, stage)
+        gold, pairs = gold[matched.prepared.order], matched.prepared.pairs
+        with stage("answers"):
+            every = matched.scored.links(least=0)
+            every = every.take((gold[every.left] >= 0) & (gold[every.right] >= 0))
+            if not len(every):
+                raise InputError(
+                    "There is nothing to train on: no two records with gold labels are alike."
+                )
+            every = every.take(np.argsort(scramble(np.arange(len(every))))[:MOST_PAIRS])
+            same = gold[every.left] == gold[every.right]
+            matched = matched.taught(np.stack([every.left, every.right, same], axis=1), workers)
+        with stage("joint"):
+            features = replace(matched.merge_scorer.features, detailed=True)
+            links, model = matched.scored.links(), matched.knowledge.model
+            examples = merge_examples([features], links, gold, pairs.barred, MOST_MERGES)
+            change = fit_merge_weights(examples, model.merge_weights, MERGE_PENALTY)
+    merge = {name: model.merge.get(name, 0) + weight for name, weight in change.items()}
+    progress("Trained", 1)
+    return replace(model, merge={name: weight for name, weight in merge.items() if weight})

@@ -1,0 +1,51 @@
+"""Where a stage's tasks run. Stages cut their own chunks, so results never depend on this."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Protocol, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
+Done = TypeVar("Done")
+
+
+class Workers(Protocol):
+    def map(
+        self, work: Callable[[Shared, Task], Done], shared: Shared, tasks: Sequence[Task]
+    ) -> Iterator[Done]:
+        """`work(shared, task)` for each task, in order."""
+
+
+class Threads:
+    """All the cores of this machine. The hot loops release the interpreter's lock."""
+
+    def map(
+        self, work: Callable[[Shared, Task], Done], shared: Shared, tasks: Sequence[Task]
+    ) -> Iterator[Done]:
+        if len(tasks) < 2:
+            yield from (work(shared, task) for task in tasks)
+            return
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
+            yield from pool.map(partial(work, shared), tasks)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def workers_at(scheduler: str | None) -> Iterator[Workers]:
+    """This machine's cores, or the workers of the Dask scheduler at this address."""
+    # Our tasks fill the cores already, and BLAS's sums depend on how many threads it has.
+    with threadpool_limits(1, user_api="blas"):
+        if scheduler is None:
+            yield Threads()
+        else:
+            from resolver.pipeline.cluster import connect
+
+            with connect(scheduler) as workers:
+                yield workers
