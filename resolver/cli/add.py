@@ -14,6 +14,14 @@ def add(
         Path, typer.Argument(metavar="PROJECT", help="A project file, from the app or Python.")
     ],
     files: options.Files,
+    source: Annotated[
+        str | None,
+        typer.Option(
+            "--source-name",
+            metavar="NAME",
+            help="The new records' source, if their file does not say it.",
+        ),
+    ] = None,
     drop_unknown: Annotated[
         bool, typer.Option("--drop-unknown", help="Leave out columns that the project lacks.")
     ] = False,
@@ -25,11 +33,10 @@ def add(
 ) -> None:
     """Add new records to a project. Its ids, decisions and pins stay."""
     from resolver.project import Project
-    from resolver.tables.reading import ReadOptions
+    from resolver.tables.reading import ReadOptions, read_tables
 
-    reading = ReadOptions(encoding, separator, header_row, sheet, quotes)
+    opened = Project.open(project)
+    tables = read_tables(files, ReadOptions(encoding, separator, header_row, sheet, quotes), note)
     with progress_bar() as progress:
-        changes = Project.open(project).add_files(
-            files, reading, drop_unknown=drop_unknown, progress=progress, note=note
-        )
+        changes = opened.add(tables, source, drop_unknown=drop_unknown, progress=progress)
     note(changes.sentence)

@@ -87,13 +87,13 @@ def _results(
     costs: "Costs | dict[str, Costs] | None",
 ) -> "dict[str, pd.DataFrame]":
     import numpy as np
+    import pandas as pd
 
     from resolver import canonical
     from resolver.tables import outputs
-    from resolver.tables.gold import number_entities
     from resolver.tables.profile import profile
 
-    labels, ids = number_entities(entities)
+    labels, ids = pd.factorize(entities)
     profiles = profile(records, settings)
     rules = canonical.fit_rules(records, labels, profiles, settings, costs=costs)
     chosen = canonical.canonicalize(records, labels, profiles, rules)

@@ -42,6 +42,8 @@ class Records:
         named = [name for name in frame.index.names if name is not None and name not in frame]
         if named:
             frame = frame.reset_index(level=named)
+        if len(frame) and frame.columns.empty:
+            raise InputError("The table has no columns.")
         text = frame_text(frame)
         check_cells(text, "The table")
         table = Table("The table", text_frame(text.column_names, text.columns))

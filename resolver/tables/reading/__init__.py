@@ -18,6 +18,7 @@ __all__ = [
     "Table",
     "read_records",
     "read_table",
+    "read_tables",
     "read_text",
     "sheet_names",
     "source_labels",
@@ -59,6 +60,19 @@ def sheet_names(file: File) -> tuple[str, ...]:
         return workbook.workbook_sheets(source)
 
 
+def read_tables(
+    files: Sequence[File], options: ReadOptions = _GUESS, note: Note | None = None
+) -> list[Table]:
+    """The table in each file. `note` hears what was assumed, skipped or mended."""
+    tables = []
+    for file in files:
+        tables.append(read_table(file, options))
+        if note is not None:
+            for text in (tables[-1].summary(), *tables[-1].notes):
+                note(text)
+    return tables
+
+
 def read_records(
     files: Sequence[File],
     id: str | None = None,
@@ -66,14 +80,8 @@ def read_records(
     options: ReadOptions = _GUESS,
     note: Note | None = None,
 ) -> Records:
-    """The records of one file, or of several as sources. `note` hears what was assumed."""
-    tables = []
-    for file in files:
-        tables.append(read_table(file, options))
-        if note is not None:
-            for text in (tables[-1].summary(), *tables[-1].notes):
-                note(text)
-    return to_records(tables, id, source)
+    """The records of one file, or of several as sources."""
+    return to_records(read_tables(files, options, note), id, source)
 
 
 def to_records(

@@ -22,6 +22,7 @@ _SAMPLE_CHARACTERS = 400_000
 _BLOCK_BYTES = 1 << 20
 _OTHER_TEXT = {
     "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE),
+    "a PDF": re.compile(r"%PDF-"),
     "JSON": re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:'),
 }
 
@@ -30,7 +31,7 @@ def read_delimited(source: Input, options: ReadOptions) -> Table:
     """The table in a text file."""
     _check_lines(source)
     data = source.read()
-    encoding = encoding_of(data, source.name, options.encoding)
+    encoding = encoding_of(data, options.encoding)
     try:
         table = _parse(source.name, data, encoding, options)
     except UnicodeError as error:

@@ -74,7 +74,7 @@ def check_size(name: str, size: int) -> None:
     limits.check(name, size, limits.FILE_BYTES, "bytes", "Split it into smaller files.")
 
 
-def encoding_of(data: bytes, name: str, asked: str | None) -> str:
+def encoding_of(data: bytes, asked: str | None) -> str:
     """The encoding that the user asked for, or else the one that chardet finds."""
     if asked is not None:
         try:
@@ -86,11 +86,8 @@ def encoding_of(data: bytes, name: str, asked: str | None) -> str:
     found = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
     )["encoding"]
-    if found is None:
-        raise InputError(
-            f"{name} is not text, an Excel workbook or Parquet. If it is text, set its encoding."
-        )
-    return found
+    # It names none for binary data, which it also sees in a header that starts "BMI".
+    return found or "utf-8"
 
 
 def decoding_error(data: bytes, name: str, encoding: str) -> InputError:
@@ -103,14 +100,16 @@ def decoding_error(data: bytes, name: str, encoding: str) -> InputError:
         where += f", line {before.count(chr(10) if chr(10) in before else chr(13)) + 1}"
     except UnicodeError:
         pass
-    return InputError(f"{where}: the text is not valid {encoding}. Set another encoding.")
+    return InputError(
+        f"{where}: this is not {encoding} text. If the file is text, set its encoding."
+    )
 
 
 def read_text(file: File, encoding: str | None = None) -> str:
     """A whole text file, without a byte-order mark. Line ends stay as they are."""
     with opened(file) as source:
         data = source.read()
-        encoding = encoding_of(data, source.name, encoding)
+        encoding = encoding_of(data, encoding)
         try:
             return data.decode(encoding).removeprefix("\ufeff")
         except UnicodeError as error:

@@ -33,7 +33,7 @@ def declared_separator(line: str) -> str | None:
 
 def find_separator(lines: Sequence[str], quotes: bool | None, header_is_first: bool) -> str:
     """The separator that gives most of these lines the same number of cells, or "" for none."""
-    best, best_score = "", (0.0, 0)
+    best, best_score = "", (0.0, 0, 0)
     for character in _CANDIDATES:
         separator = with_space(lines, character)
         rows = _rows(lines, separator, quotes)
@@ -70,13 +70,14 @@ def _usual_width(rows: Sequence[Row]) -> tuple[int, int]:
     return max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
 
 
-def _score(rows: Sequence[Row]) -> tuple[float, int]:
-    """How regular the rows are, and then how many cells they fill."""
+def _score(rows: Sequence[Row]) -> tuple[float, int, int]:
+    """How regular the rows are; then how few quotation marks they keep, and how full they are."""
     width, regular = _usual_width(rows)
     if not width:
-        return 0.0, 0
+        return 0.0, 0, 0
     divided = sum(len(cells) > 1 for _, cells in rows)
-    return (regular + divided) / len(rows), max(layout.filled(cells) for _, cells in rows)
+    marks = sum(cell.count('"') for _, cells in rows for cell in cells)
+    return (regular + divided) / len(rows), -marks, max(layout.filled(cells) for _, cells in rows)
 
 
 def _is_list(rows: Sequence[Row], separator: str, header_is_first: bool) -> bool:

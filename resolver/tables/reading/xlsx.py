@@ -1,26 +1,36 @@
-"""What calamine does not tell about an .xlsx sheet: its extent, error cells and leading zeros.
+"""What calamine does not tell about an .xlsx sheet: its extent, and the cells that it loses.
 
 Calamine holds a sheet as a dense rectangle, so one value in the far corner would take all the
-memory there is. The sheet's XML is therefore scanned first, a block at a time.
+memory there is. The sheet's XML is therefore scanned first, a block at a time. The same scan
+recovers error cells, formulas without a result, leading zeros and dates before 1900.
 """
 
+import html
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from functools import partial
+from typing import NamedTuple
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from resolver.tables import limits
+from resolver.tables.cells import cell_text
 
 Shown = dict[int, dict[int, str]]
 """Text that replaces calamine's value, by row (from 1) and column (from 0)."""
 
 _BLOCK_BYTES = 1 << 22
-_CELL = rb'<(?:\w+:)?c\b(?=[^>]*\br="([A-Z]+)(\d+)")'
-_FILLED = re.compile(_CELL + rb"[^>/]*>(?!</)")
-_VALUE = rb"[^>/]*>(?:<(?:\w+:)?f\b[^>]*(?:/>|>[^<]*</[^>]*>))?<(?:\w+:)?v>([^<]+)<"
-_ERROR = re.compile(_CELL + rb'(?=[^>]*\bt="e")' + _VALUE)
+_CELL = rb'<(?:\w+:)?c\b(?=[^<>]*\br="([A-Z]+)(\d+)")'
+_FILLED = re.compile(_CELL + rb"[^<>/]*>(?!</)")
+_FORMULA = rb"<(?:\w+:)?f\b[^<>]*(?:/>|>[^<]*</[^<>]*>)"
+_VALUE = rb"[^<>/]*>(?:%b)?<(?:\w+:)?v>" % _FORMULA
+_NUMBER = rb'(?![^<>]*\bt="[^n])'
+_ERROR = re.compile(_CELL + rb'(?=[^<>]*\bt="e")' + _VALUE + rb"([^<]+)<")
+_NO_RESULT = re.compile(_CELL + _NUMBER + rb"[^<>/]*><f>([^<]+)</f>(?!<v>[^<])")
 _DIGIT_MASK = re.compile(r"0[0 -]*0")
+_DATE_FORMATS = ("14", "15", "16", "17", "22")  # Those that are built in.
 
 
 def check_unpacked(archive: ZipFile, name: str) -> None:
@@ -30,10 +40,8 @@ def check_unpacked(archive: ZipFile, name: str) -> None:
 
 
 def scan_sheet(archive: ZipFile, sheet: str, where: str) -> Shown:
-    """Check a sheet's extent, and find the cells whose text differs from their value."""
-    masks = _digit_masks(archive)
-    styles = b"|".join(masks)
-    masked = re.compile(_CELL + rb'(?![^>]*\bt="[^n])(?=[^>]*\bs="(%b)")' % styles + _VALUE)
+    """Check a sheet's extent, and find the cells that calamine would get wrong."""
+    mends = _mends(archive)
     shown: Shown = {}
     rows = columns = 0
     for block in _blocks(archive, _sheet_path(archive, sheet)):
@@ -43,13 +51,46 @@ def scan_sheet(archive: ZipFile, sheet: str, where: str) -> Shown:
         limits.check_shape(where, columns=columns)
         advice = "Delete the cells that lie far from the table, or save the sheet as CSV."
         limits.check(where, rows * columns, limits.SHEET_CELLS, "cells", advice)
-        for letters, row, value in _ERROR.findall(block) if b't="e"' in block else ():
-            shown.setdefault(int(row), {})[_column(letters)] = value.decode()
-        for letters, row, style, value in masked.findall(block) if masks else ():
-            if value.isdigit():
-                text = _with_mask(value.decode(), masks[style])
-                shown.setdefault(int(row), {})[_column(letters)] = text
+        for mend in mends:
+            for letters, row, value in mend.cells.findall(block) if mend.sign in block else ():
+                shown.setdefault(int(row), {})[_column(letters)] = mend.text(value.decode())
     return shown
+
+
+class _Mend(NamedTuple):
+    """Cells of one sort, in blocks that hold `sign`, and their text from what the XML holds."""
+
+    sign: bytes
+    cells: re.Pattern[bytes]
+    text: Callable[[str], str]
+
+
+def _mends(archive: ZipFile) -> list[_Mend]:
+    mends = [
+        _Mend(b't="e"', _ERROR, str),
+        _Mend(b"<f>", _NO_RESULT, lambda formula: f"={html.unescape(formula)}"),
+    ]
+    properties = _xml(archive, "xl/workbook.xml").find("{*}workbookPr")
+    from_1904 = properties is not None and properties.get("date1904") in ("1", "true")
+    epoch = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
+    for code, styles in _number_formats(archive).items():
+        styled = _CELL + _NUMBER + rb'(?=[^<>]*\bs="(?:%b)")' % b"|".join(styles) + _VALUE
+        if _DIGIT_MASK.fullmatch(code):
+            mends.append(
+                _Mend(b"", re.compile(styled + rb"(\d+)<"), partial(_with_mask, mask=code))
+            )
+        elif "yy" in code.lower():
+            early = re.compile(styled + rb"(-\d{1,6}(?:\.\d+)?)<")
+            mends.append(_Mend(b"v>-", early, partial(_early_date, epoch=epoch)))
+    return mends
+
+
+def _early_date(days: str, epoch: datetime) -> str:
+    """A date before 1900, which LibreOffice and scripts store as a negative number."""
+    try:
+        return cell_text(epoch + timedelta(seconds=round(float(days) * 86_400)))
+    except OverflowError:
+        return days
 
 
 def _with_mask(digits: str, mask: str) -> str:
@@ -63,17 +104,18 @@ def _with_mask(digits: str, mask: str) -> str:
     return "".join(left + shown[::-1])
 
 
-def _digit_masks(archive: ZipFile) -> dict[bytes, str]:
-    """The styles that pad numbers with zeros, as for postal codes, by their number."""
+def _number_formats(archive: ZipFile) -> dict[str, list[bytes]]:
+    """Each number format's code, with the numbers of the styles that use it."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = _xml(archive, "xl/styles.xml")
-    codes = {
-        item.get("numFmtId"): re.sub(r'[\\"]', "", item.get("formatCode", ""))
-        for item in styles.iterfind("{*}numFmts/{*}numFmt")
-    }
-    formats = [codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/*")]
-    return {b"%d" % at: code for at, code in enumerate(formats) if _DIGIT_MASK.fullmatch(code)}
+    codes = dict.fromkeys(_DATE_FORMATS, "yyyy-mm-dd")
+    for item in styles.iterfind("{*}numFmts/{*}numFmt"):
+        codes[item.get("numFmtId", "")] = re.sub(r'[\\"]', "", item.get("formatCode", ""))
+    formats: dict[str, list[bytes]] = {}
+    for number, style in enumerate(styles.iterfind("{*}cellXfs/*")):
+        formats.setdefault(codes.get(style.get("numFmtId", ""), ""), []).append(b"%d" % number)
+    return formats
 
 
 def _sheet_path(archive: ZipFile, sheet: str) -> str:

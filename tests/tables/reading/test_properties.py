@@ -41,7 +41,7 @@ def test_what_we_write_reads_back_with_nothing_set(format, frame):
 @pytest.mark.parametrize("format", Format)
 @given(frame=tables(st.text()))
 def test_any_unicode_reads_back(format, frame):
-    # ASCII with many control characters looks like no text to chardet, so name the encoding.
+    # A short file full of NUL characters can pass for UTF-16, so name the encoding.
     table = read_table(("a", table_bytes(frame, format, guard=False)), ReadOptions("utf-8"))
     assert cells_of(table.frame) == cells_of(frame)
 
