@@ -43,7 +43,7 @@ def listing(view: View) -> None:
             ("Restore the ticked", project.restore_alias, ticked[ticked["rejected"]]),
         ):
             view.button(label, partial(_each, method, pairs), disabled=pairs.empty)
-        content = partial(project.export_bytes, "aliases", "csv")
+        content = partial(project.export_bytes, "aliases", "csv", bom=True)
         st.download_button("Download", content, "aliases.csv", "text/csv", on_click="ignore")
         if view.summary.settings_changed:
             jobs.button(view, "Resolve again", project.start_resolve, type="primary")

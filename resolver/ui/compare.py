@@ -165,7 +165,9 @@ def _choose_gold(view: View) -> None:
         widgets.muted("Records with one value in it are one entity. It stops being evidence.")
         column = st.selectbox("Gold column", view.summary.attributes, index=None)
         view.button(
-            "Use this column", partial(view.project.set_gold_column, column), disabled=not column
+            "Use this column",
+            partial(view.project.set_gold_column, column or ""),
+            disabled=not column,
         )
 
 
@@ -199,7 +201,7 @@ def _scope(table: pd.DataFrame, key: str) -> pd.DataFrame:
     )
     if scope != "held out":
         st.warning("The model has seen gold for these records, so their scores flatter it.")
-    return table[table["scope"] == scope]
+    return table.loc[table["scope"] == str(scope)]
 
 
 def _named(table: pd.DataFrame) -> pd.DataFrame:

@@ -21,7 +21,8 @@ def status_buttons(view: View, entity: Entity) -> None:
         view.button("Unconfirm", partial(project.unconfirm, entity.id), key=key("unconfirm"))
     else:
         confirm = partial(project.confirm, entity.id)
-        view.button("Confirm", confirm, key=key("confirm"), icon=":material/check:")
+        meaning = "It is right as it is. No run will take a record from it or give it one."
+        view.button("Confirm", confirm, key=key("confirm"), icon=":material/check:", help=meaning)
     if entity.status == "flagged":
         view.button("Unflag", partial(project.unflag, entity.id), key=key("unflag"))
     else:
@@ -73,7 +74,7 @@ def _find(view: View, origin: str) -> str | None:
     words = st.text_input("Search all entities", type="search", live=True, icon=":material/search:")
     project = view.project
     page = project.browse(words, limit=_RESULTS + 1) if words else project.nearest(origin, _RESULTS)
-    labels = {
+    labels: dict[str, str] = {
         row["entity_id"]: f"{shorten(row['label'])} ({counted(row['record_count'], 'record')})"
         for row in page.rows.to_dict("records")
         if row["entity_id"] != origin

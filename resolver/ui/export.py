@@ -73,8 +73,9 @@ def _download(view: View, what: str, title: str, wishes: _Wishes) -> None:
     project = view.project
     suffix = "json" if what == "model" else wishes.format
     name = f"{file_stem(view.summary.name)}-{what}.{suffix}"
-    options = (wishes.format, wishes.confirmed_only, wishes.guard)
-    content = partial(project.export_bytes, what, *options)
+    # Without a byte order mark, Excel misreads the accents in a CSV file.
+    options = {"confirmed_only": wishes.confirmed_only, "guard": wishes.guard, "bom": True}
+    content = partial(project.export_bytes, what, wishes.format, **options)
     offer = partial(
         st.download_button,
         f"Download {title}",
@@ -89,7 +90,7 @@ def _download(view: View, what: str, title: str, wishes: _Wishes) -> None:
             path = project.path.parent / "exports" / project.key / name
             path.parent.mkdir(parents=True, exist_ok=True)
             with st.spinner("Writing"):
-                widgets.muted(f"Written to {project.export(what, path, *options)}")
+                widgets.muted(f"Written to {project.export(what, path, **options)}")
     elif suffix == "xlsx":
         # A deferred download cannot show a message, and a table may not fit in a workbook.
         place = st.empty()

@@ -1,5 +1,7 @@
 """The door of every page: nothing after `admit` runs for a visitor who may not see the data."""
 
+from typing import Any
+
 import streamlit as st
 
 from resolver.errors import InputError
@@ -10,7 +12,7 @@ from resolver.ui.markup import plain
 def admit() -> str | None:
     """The signed-in visitor's address, or None on a private machine. Stops the script otherwise."""
     try:
-        sign_in = read_sign_in(st.secrets.to_dict() if st.secrets.load_if_toml_exists() else {})
+        sign_in = read_sign_in(_secrets())
         address, hosts = st.get_option("server.address"), st.get_option("server.allowedHosts")
         check_exposure(address, hosts, sign_in)
     except InputError as error:
@@ -26,6 +28,10 @@ def admit() -> str | None:
         _turn_away()
         st.stop()
     return str(st.user["email"])
+
+
+def _secrets() -> dict[str, Any]:
+    return st.secrets.to_dict() if st.secrets.load_if_toml_exists() else {}
 
 
 def _invite(sign_in: SignIn) -> None:

@@ -26,7 +26,12 @@ def button(view: View, label: str, start: Callable[[], object], **options: Any) 
     """A button that starts a job. A project runs one at a time."""
     job = view.project.job()
     options["disabled"] = options.get("disabled", False) or (job is not None and job.running)
-    st.button(label, on_click=notices.caught()(start), **options)
+
+    def begin() -> None:
+        with notices.caught():
+            start()
+
+    st.button(label, on_click=begin, **options)
 
 
 def first_run(view: View, running: bool) -> None:

@@ -98,7 +98,7 @@ def entity_table(page: Page, key: str, extra: Mapping[str, str] | None = None) -
     }
     values = page.values
     frame, config = _numbered(
-        ours, {it: list(values[it]) for it in values if values[it].ne("").any()}
+        ours, {it: list(values[it]) for it in values.columns if values[it].ne("").any()}
     )
 
     def open_entity() -> None:

@@ -85,7 +85,7 @@ def _roles(tables: Sequence[Table], key: str) -> tuple[str | None, str | None, s
             "If you already know the right answer for some records. It is used for scoring only.",
         ),
     )
-    chosen = []
+    chosen: list[str | None] = []
     for column, (label, guess, without, purpose) in zip(st.columns(3), roles, strict=True):
         options: list[str | None] = [None, *names]
         chosen.append(

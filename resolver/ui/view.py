@@ -57,7 +57,7 @@ class View:
         """A button that opens a dialog about what the page shows now."""
         st.button(label, on_click=self._open, args=(dialog,), **options)
 
-    def decide(self, change: Change) -> bool:
+    def decide(self, change: Change) -> None:
         """Make the change, and leave word of how it went for the next drawing."""
         try:
             change(expected=self.summary.revision)
@@ -67,9 +67,6 @@ class View:
             notices.open_dialog(partial(_contradiction, self, change, conflict))
         except ResolverError as error:
             notices.warn(error)
-        else:
-            return True
-        return False
 
     def _open(self, dialog: Callable[[], None]) -> None:
         with notices.caught():

@@ -1,0 +1,35 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from resolver.project import Home
+from resolver.resources import app_folder
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("ENTITY_CURATOR_HOME", str(tmp_path / "home"))
+    return Home()
+
+
+@pytest.fixture
+def options(monkeypatch):
+    """Streamlit's options as the gate sees them, whatever folder the tests run in."""
+    chosen = {"server.address": "127.0.0.1", "server.allowedHosts": ["localhost"]}
+    monkeypatch.setattr("streamlit.get_option", chosen.__getitem__)
+    monkeypatch.setattr("resolver.ui.gate._secrets", dict)
+    return chosen
+
+
+@pytest.fixture
+def open_page(home, options):
+    """Open a page as the first request to a server, with these values in its address."""
+
+    def opened(name, project=None, **place):
+        app = AppTest.from_file(app_folder() / "app.py", default_timeout=120)
+        app.switch_page(f"pages/{name}.py")
+        app.query_params.update(place | ({"project": project.key} if project else {}))
+        app.run()
+        assert not app.exception
+        return app
+
+    return opened
