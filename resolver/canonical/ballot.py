@@ -208,7 +208,7 @@ def _trim(value: str) -> str:
 
 
 def _untidiness(value: str) -> float:
-    """What `_trim` removes counts most, then one letter case throughout, then the lack of accents."""
+    """What `_trim` removes counts most, then a single letter case, then the lack of accents."""
     one_case = (value.isupper() and len(value) > 4 and not any(map(str.isdigit, value))) or (
         value.islower() and "@" not in value
     )
