@@ -97,7 +97,7 @@ def _of_links(antecedents: Antecedents, proposals: Proposals) -> dict[str, Float
     }
     features: dict[str, Floats] = {"pair score: sum": np.log1p(ties.total)}
     for name, chance in chances.items():
-        features[name] = chance
+        features[name] = chance.astype(np.float64)
         features[f"{name}, as log-odds"] = logit(np.clip(chance, 0.005, 0.995))
     return features
 

@@ -1,10 +1,11 @@
 """Join one document's mentions of people, with the agglomerator that joins records."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
-from resolver.arrays import Floats
+from resolver.arrays import Floats, Ints
 from resolver.joint.agglomerate import Search, agglomerate
 from resolver.joint.links import Merges
 from resolver.joint.proposals import Proposals
@@ -18,6 +19,8 @@ from resolver.text.people.table import People
 
 THRESHOLD = 0.4
 """Below a half, since long chains lose more by a missed merge; chosen on training data."""
+BATCH = 10_000
+"""Merges scored at once, which bounds the memory that a long document takes."""
 
 
 def canonical_features(
@@ -37,6 +40,10 @@ def merge(people: People, antecedents: Antecedents, model: PeopleModel) -> Merge
     weights = model.merge_weights[model.system]
 
     def score(proposals: Proposals) -> Floats:
+        parts = np.array_split(np.arange(len(proposals)), len(proposals) // BATCH + 1)
+        return np.concatenate([score_batch(_some(proposals, part)) for part in parts])
+
+    def score_batch(proposals: Proposals) -> Floats:
         features = cluster_features(people, antecedents, proposals)
         features |= canonical_features(people, proposals, model.system, model.costs, model.offices)
         vector = np.array([weights.get(name, 0.0) for name in features])
@@ -45,3 +52,8 @@ def merge(people: People, antecedents: Antecedents, model: PeopleModel) -> Merge
     return agglomerate(
         len(people), antecedents.links, score, floor=THRESHOLD, search=Search(shortlist=None)
     )
+
+
+def _some(proposals: Proposals, which: Ints) -> Proposals:
+    left, right = proposals.left[which], proposals.right[which]
+    return replace(proposals, left=left, right=right, ties=proposals.ties.take(which))

@@ -37,7 +37,8 @@ class Column(NamedTuple):
 def _numbered(keys: Iterable[Hashable]) -> Ints:
     """Equal keys get equal numbers, and an empty one -1."""
     numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) if key else -1 for key in keys], int)
+    codes = [numbers.setdefault(key, len(numbers)) if key else -1 for key in keys]
+    return np.array(codes, np.int64)
 
 
 class People:
