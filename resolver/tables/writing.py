@@ -139,10 +139,19 @@ def _csv_lines(columns: list[pa.Array], guard: bool) -> bytes:
         return b""
     # A row of one blank cell would be an empty line.
     needs_quotes = _NEEDS_QUOTES + ("|^$" if len(columns) == 1 else "")
-    fields = [_csv_fields(column, needs_quotes, guard) for column in columns]
-    lines = pc.binary_join_element_wise(*fields, _scalar(","))
+    lines = _csv_rows(columns, needs_quotes, guard)
+    # With all its cells quoted, a row with line breaks cannot pass for rows between stray marks.
+    broken = pc.match_substring_regex(lines, r"[\r\n]")
+    if broken.true_count:
+        enclosed = _csv_rows([column.filter(broken) for column in columns], "^", guard)
+        lines = pc.replace_with_mask(lines, broken, enclosed)
     whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), _scalar("\n"))
     return bytes(whole[0].as_buffer()) + b"\n"
+
+
+def _csv_rows(columns: list[pa.Array], needs_quotes: str, guard: bool) -> pa.Array:
+    fields = [_csv_fields(column, needs_quotes, guard) for column in columns]
+    return pc.binary_join_element_wise(*fields, _scalar(","))
 
 
 def _csv_fields(cells: pa.Array, needs_quotes: str, guard: bool) -> pa.Array:

@@ -15,6 +15,7 @@ HEAD_ROWS = 80
 
 FOOT_ROWS = 5
 
+_LINE_END = re.compile(r"\r\n?|\n")
 _VALUE = re.compile(r"[\d@]")
 _NAME = re.compile(r"[^\d@]+|[^\d@]{4,}\d")  # As in "address2".
 _UNIT = re.compile(r"[(\[]\D{1,20}[)\]]|[^\d]{1,3}")
@@ -51,7 +52,7 @@ def footer_length(rows: Sequence[Row]) -> int:
         set_off = len(cells) > 1 and gap_follows(rows, len(rows) - back - 1)
         if _is_totals(cells, above, set_off):
             length = back
-        elif filled(cells) > 1 or not _FOOTER.match(cells[0][:200]):
+        elif filled(cells) > 1 or not _FOOTER.match(cells[0].strip()[:200]):
             break
         elif len(cells) < len(above) or set_off:
             length = back
@@ -80,7 +81,7 @@ def looks_like_record(rows: Sequence[Row]) -> bool:
 def gap_follows(rows: Sequence[Row], position: int = 0) -> bool:
     """Whether an empty row lies between this row and the next."""
     number, cells = rows[position]
-    end = number + 1 + sum(cell.count("\n") for cell in cells)
+    end = number + 1 + sum(len(_LINE_END.findall(cell)) for cell in cells)
     return position + 1 < len(rows) and rows[position + 1][0] > end
 
 

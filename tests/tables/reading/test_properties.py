@@ -4,7 +4,7 @@ from zipfile import ZipFile
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from resolver.errors import InputError
@@ -33,6 +33,8 @@ def cells_of(frame):
 
 @pytest.mark.parametrize("format", Format)
 @given(frame=tables(awkward))
+@example(frame=pd.DataFrame({"id": ["1", "2"], "address": ["x", "Flat 1\n2, High St"]}))
+@example(frame=pd.DataFrame({"name": ["a\r", "\t"], "id": ["r1", "r2"]}))
 def test_what_we_write_reads_back_with_nothing_set(format, frame):
     table = read_table(("a", table_bytes(frame, format, guard=False)))
     assert cells_of(table.frame) == cells_of(frame)
