@@ -25,6 +25,8 @@ from resolver.text.sources import Source
 
 ROUNDS = 2
 PENALTY = 2.0
+BOLDNESS = 0.7
+"""Taken from the weight of leaving a pronoun alone, since F1 rewards a fair guess."""
 SMALLEST_WEIGHT = 0.03
 
 Example = list[tuple[salience.Cues, bool]]
@@ -43,7 +45,8 @@ def examples(
     for position, choices in pronouns.open_pronouns(chains):
         own = gold[position]
         right = [at for at, _ in choices if at is not None and own and gold[at] == own] or [None]
-        yield [(cues, at in right) for at, cues in choices]
+        if any(at in right for at, _ in choices):
+            yield [(cues, at in right) for at, cues in choices]
         chosen = pronouns.best(choices, weights) if weights else right[0]
         if chosen is not None:
             chains.link(Link(position, chosen, "pronoun"))
@@ -73,7 +76,7 @@ def fit_on(parsed: Sequence[tuple[Source, Document]]) -> dict[str, float]:
     for _ in range(ROUNDS):
         runs = [(source, document, given) for source, document in parsed for given in (True, False)]
         weights = fit([example for run in runs for example in examples(*run, weights)])
-    return weights
+    return weights | {"none": round(weights.get("none", 0) - BOLDNESS, 2)}
 
 
 def main(data: Path, cache: Path | None = None) -> None:

@@ -63,6 +63,8 @@ def noun_animacy(lemma: str) -> Animacy:
     """From the word lists, then from WordNet's two commonest senses. Animals may be either."""
     if noun_gender(lemma) or lemma == "people":
         return Animacy.ANIMATE
+    if lemma in lexicon.words("kinds") and "person" in lexicon.categories(lemma):
+        return Animacy.UNKNOWN  # "The maker" is as often a firm.
     senses = lexicon.categories(lemma)[:2]
     if senses[:1] == ("person",) or (not senses and lexicon.is_title(lemma)):
         return Animacy.ANIMATE

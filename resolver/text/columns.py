@@ -10,7 +10,7 @@ ID = "record_id"
 ATTRIBUTES = ("name", "description", "type", "gender", "number")
 """What a mention says of its entity. These get canonical values."""
 CONTEXT = (
-    *("mention", "document", "sentence_number", "sentence", "start", "end"),
+    *("mention", "head", "document", "sentence_number", "sentence", "start", "end"),
     *("chain", "antecedent", "link", "evidence"),
 )
 """Where a mention stands, and why it is in its chain. `start` and `end` index `sentence`."""

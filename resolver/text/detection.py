@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from resolver.text import lexicon
 from resolver.text.attributes import pronouns
-from resolver.text.document import ROOT, Document, Sentence
+from resolver.text.document import ROOT, Document, Sentence, Token
 from resolver.text.mentions import Mention, describe
-from resolver.text.names import names_in
+from resolver.text.names import entity_at, names_in
 from resolver.text.sources import Span
 
 _PREMODIFIERS = {"compound", "nmod", "amod", "nummod", "quantmod"}
@@ -40,19 +40,28 @@ def given_mentions(document: Document, spans: Iterable[Span]) -> list[Mention]:
 def extent(sentence: Sentence, head: int, *also: str) -> tuple[int, int]:
     """The phrase that a word heads, without conjuncts and appositions unless `also` names them."""
     start, end = head, head + 1
-    name = sentence.name_at(head)
+    name = entity_at(sentence, head)
     for child in sentence.children(head):
         token = sentence[child]
         in_name = name and name.type != "PERSON" and name.start <= child < name.end
         if token.dep in _OUTSIDE and token.dep not in also and not in_name:
             if child > head and token.dep in ("conj", "appos"):
                 break
-        elif token.dep == "prep" and child > head and name and not in_name and token.text != "of":
-            break  # A name needs nothing to narrow it: the phrase belongs to the verb.
+        elif child > head and name and not in_name and _is_aside(token, also):
+            break
         elif child > head or token.dep not in ("advmod", "prep"):
             below = sentence.subtree(child)
             start, end = min(start, below[0]), max(end, below[-1] + 1)
+    if name and name.end < end and sentence[name.end].text == "(" and not also:
+        end = name.end
     return _trimmed(sentence, start, end, head)
+
+
+def _is_aside(token: Token, also: tuple[str, ...]) -> bool:
+    """A name needs nothing to narrow it: a clause is a remark, and "in ..." is the verb's."""
+    if token.dep == "prep":
+        return token.text != "of"
+    return token.dep == "relcl" and "appos" not in also
 
 
 def is_pleonastic(sentence: Sentence, position: int) -> bool:
@@ -110,7 +119,7 @@ def _in_relative_clause(sentence: Sentence, position: int) -> bool:
 
 def _heads_phrase(sentence: Sentence, position: int) -> bool:
     token = sentence[position]
-    name = sentence.name_at(position)
+    name = entity_at(sentence, position)
     if not any(character.isalnum() for character in token.text):
         return False
     if token.pos == "NUM":
@@ -124,6 +133,12 @@ def _heads_phrase(sentence: Sentence, position: int) -> bool:
         return token.pos == "PROPN" and name is not None and not inside_name and name.type != "NORP"
     if inside_name and token.dep in ("conj", "appos") and name and name.type != "PERSON":
         return False
+    if (
+        inside_name
+        and token.dep == "pobj"
+        and lexicon.categories(token.text.lower())[:1] not in ((), ("location",))
+    ):
+        return False  # "Investigation" in a bureau's name, unlike "Texas" in a university's.
     if name and name.type in ("PERCENT", "MONEY", "QUANTITY"):
         return False
     before = sentence[position - 1].text if position else ""
@@ -131,7 +146,7 @@ def _heads_phrase(sentence: Sentence, position: int) -> bool:
 
 
 def _modifying_name(sentence: Sentence, head: int) -> tuple[int, int]:
-    name = sentence.name_at(head)
+    name = entity_at(sentence, head)
     start, end = (name.start, name.end) if name else (head, head + 1)
     return _trimmed(sentence, start + (sentence[start].pos == "DET"), end, head)
 

@@ -15,7 +15,7 @@ from resolver.text.attributes import (
     pronouns,
 )
 from resolver.text.document import Sentence
-from resolver.text.names import Names
+from resolver.text.names import Names, entity_at
 from resolver.text.sources import Span
 
 DEMONSTRATIVES = {"this", "that", "these", "those"}
@@ -74,6 +74,8 @@ class Mention:
     name: tuple[str, ...]
     """The words of the name that heads it, as written, without a title or a legal form."""
     name_start: int
+    title: str
+    """The noun just before a person's name, in lower case."""
     coordinated: bool
 
     @property
@@ -123,13 +125,13 @@ def describe(sentence: Sentence, span: Span, head: int, names: Names) -> Mention
         entity_type = sentence.entity_type(head)
         entity_type = entity_type if entity_type in NUMERIC_TYPES else ""
 
+    title = sentence[name_start - 1].text if name and name_start > start else ""
     person = Person.THIRD
     if kind is MentionKind.PRONOUN and word in pronouns():
         person, number, gender, animacy, _ = pronouns()[word]
     else:
         number = Number.PLURAL if coordinated else _number(sentence, head, kind, entity_type)
         if kind is MentionKind.PROPER:
-            title = sentence[name_start - 1].text if name_start > start else ""
             entity_type, gender, animacy = _of_name(name, title, entity_type, names)
         elif kind is MentionKind.NOMINAL:
             gender, animacy = noun_gender(lemma), noun_animacy(lemma)
@@ -158,6 +160,7 @@ def describe(sentence: Sentence, span: Span, head: int, names: Names) -> Mention
         modifiers=_content(sentence, name_start if name else start, head) - {word},
         name=name,
         name_start=name_start,
+        title=lexicon.plain(title) if entity_type == "PERSON" else "",
         coordinated=coordinated,
     )
 
@@ -165,7 +168,7 @@ def describe(sentence: Sentence, span: Span, head: int, names: Names) -> Mention
 def _coordinated(sentence: Sentence, head: int, end: int) -> bool:
     """ "Ann and Bo" are two, but a name such as "Marks and Spencer" is one."""
     conjuncts = [child for child in sentence.children(head, "conj") if child < end]
-    name = sentence.name_at(head)
+    name = entity_at(sentence, head)
     return bool(conjuncts) and not (name and name.type != "PERSON" and conjuncts[-1] < name.end)
 
 
@@ -173,7 +176,7 @@ def _kind(sentence: Sentence, head: int, types: Mapping[str, str]) -> MentionKin
     token = sentence[head]
     word = lexicon.plain(token.text)
     inner_capital = token.text[0].islower() and not token.text.islower()
-    if token.pos == "PROPN" or inner_capital or (token.text == "US" and sentence.name_at(head)):
+    if token.pos == "PROPN" or inner_capital or (token.text == "US" and entity_at(sentence, head)):
         return MentionKind.PROPER
     if token.pos in ("VERB", "AUX"):
         return MentionKind.VERB
@@ -189,7 +192,7 @@ def _kind(sentence: Sentence, head: int, types: Mapping[str, str]) -> MentionKin
 
 def _name_span(sentence: Sentence, span: Span, head: int) -> tuple[int, int]:
     """The named entity around the head, or else the run of proper nouns that ends in it."""
-    if entity := sentence.name_at(head):
+    if entity := entity_at(sentence, head):
         start, end = max(entity.start, span.start), min(entity.end, span.end)
     else:
         start, end = head, head + 1
@@ -202,7 +205,7 @@ def _name_span(sentence: Sentence, span: Span, head: int) -> tuple[int, int]:
         start += 1
     while end - start > 1 and (
         sentence[end - 1].pos in ("PUNCT", "PART")
-        or lexicon.plain(sentence[end - 1].text) in lexicon.words("company_suffixes")
+        or lexicon.plain(sentence[end - 1].text) in lexicon.words("company_suffixes") | {"jr", "sr"}
     ):
         end -= 1
     return start, end

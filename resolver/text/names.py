@@ -1,6 +1,8 @@
 """The entity type of each proper noun in a document. The parser types one name in several ways."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from resolver.text import lexicon
@@ -22,7 +24,7 @@ def names_in(document: Document) -> Names:
     for sentence in document.sentences:
         # A capital tells nothing at the start of a sentence.
         proper |= {token.text: "" for token in sentence.tokens[1:] if token.pos == "PROPN"}
-        for name in sentence.names:
+        for name in [*sentence.names, *_missed_people(sentence)]:
             kind = _checked_type(sentence, name)
             full = kind == "PERSON" and name.end - name.start > 1
             for token in sentence.tokens[name.start : name.end]:
@@ -31,6 +33,25 @@ def names_in(document: Document) -> Names:
                     family.update([token.text] * full)
     typed = {word: kinds.most_common(1)[0][0] for word, kinds in votes.items()}
     return Names(proper | typed, family)
+
+
+def entity_at(sentence: Sentence, position: int) -> Name | None:
+    """The named entity that covers a token, without any acronym in brackets at its end."""
+    name = sentence.name_at(position)
+    if name is None:
+        return None
+    end = next((at for at in range(name.start + 1, name.end) if sentence[at].text == "("), name.end)
+    return name._replace(end=end) if position < end else None
+
+
+def _missed_people(sentence: Sentence) -> Iterator[Name]:
+    """A first name and another proper noun, where the parser saw no entity."""
+    for start, (first, last) in enumerate(pairwise(sentence)):
+        untyped = not (sentence.name_at(start) or sentence.name_at(start + 1))
+        if untyped and first.pos == last.pos == "PROPN" and first.head == start + 1:
+            plain_word = set(lexicon.categories(last.text.lower())) - {"person"}
+            if lexicon.is_first_name(first.text) and not plain_word:
+                yield Name(start, start + 2, "PERSON")
 
 
 def _checked_type(sentence: Sentence, name: Name) -> str:

@@ -16,7 +16,7 @@ def ontonotes_chains(resolved: Resolved, singletons: bool = False) -> list[list[
         sentence = resolved.document.sentences[mention.sentence]
         if resolved.given or mention.coordinated or mention.is_pronoun:
             return mention.span
-        if not sentence.children(mention.head, "appos"):
+        if not sentence.children(mention.head, "appos", "relcl"):
             return mention.span
         wide = Span(mention.sentence, *extent(sentence, mention.head, "appos"))
         return mention.span if wide in taken else wide

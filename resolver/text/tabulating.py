@@ -81,6 +81,7 @@ def _rows(
             "gender": "" if mention.gender is Gender.NEUTER else mention.gender.value,
             "number": mention.number.value,
             "mention": mention.text,
+            "head": "" if mention.is_pronoun else mention.lemma,
             "document": label,
             "sentence_number": str(mention.sentence + 1),
             "sentence": places.texts[mention.sentence],

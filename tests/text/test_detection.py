@@ -1,6 +1,7 @@
 import pytest
 
 from resolver.text.detection import find_mentions, given_mentions
+from tests.text.needs import needs_wordnet
 from tests.text.trees import document
 
 
@@ -25,10 +26,24 @@ from tests.text.trees import document
             ["The Acme steel plant", "Acme"],
         ),
         ("It/PRP/1/nsubj is=be/VBZ/-1/ROOT hard/JJ/1/acomp to/TO/4/aux say/VB/1/xcomp", []),
+        (
+            "Board/NNP/-1/ROOT/ORG of/IN/0/prep/ORG Trade/NNP/1/pobj/ORG (/-LRB-/2/punct/ORG "
+            "BT/NNP/2/appos/ORG )/-RRB-/2/punct",
+            ["Board of Trade", "BT"],
+        ),
         ("For/IN/-1/ROOT example/NN/0/pobj", []),
     ],
-    ids=["nested", "coordinated", "one name", "name as modifier", "empty it", "set phrase"],
+    ids=[
+        "nested",
+        "coordinated",
+        "one name",
+        "name as modifier",
+        "empty it",
+        "acronym",
+        "set phrase",
+    ],
 )
+@needs_wordnet
 def test_finds(words, expected):
     assert [mention.text for mention in find_mentions(document(words))] == expected
 

@@ -18,13 +18,14 @@ from resolver.text.mining import (
     signature_name,
     signature_names,
 )
-from resolver.text.sieve.chains import Chains, Found, Proposals
+from resolver.text.sieve.chains import Chains, Found, Index, Proposals
 from resolver.text.wordnet import WordNet
 
 SENTENCES = 3
 HYPERNYM_STEPS = 2
 SENSES = 2
 """How many of a word's commonest senses WordNet is asked about."""
+_CONTRASTS = {"other", "such", "rival", "parent", "new", "second", "next", "larger", "largest"}
 
 
 def wordnet_synonym(chains: Chains, wordnet: WordNet) -> Proposals:
@@ -81,10 +82,15 @@ class DictionaryPass:
 
 
 def kind_of_name(chains: Chains, signatures: Signatures | None) -> Proposals:
-    """ "The company" is a company just named, even one that no dictionary has met."""
+    """ "The mayor" is whoever had that title, and "the company" is one just named."""
     kinds = {noun: set(types) for noun, *types in lexicon.rows("kinds")}
+    titled = Index(chains, lambda one: [one.title] if one.title else [])
     for position, mention in _descriptions(chains):
-        if mention.lemma not in kinds or mention.content != {mention.word}:
+        for other in titled.before(position, mention.word):
+            if mention.content <= chains[other].content and chains[position].agrees(chains[other]):
+                yield position, Found(other, "that name was given this title")
+                break
+        if mention.lemma not in kinds or chains[position].types or _picks_another(mention):
             continue
         for other in _antecedents(chains, position):
             antecedent = chains.mentions[other]
@@ -95,6 +101,12 @@ def kind_of_name(chains: Chains, signatures: Signatures | None) -> Proposals:
                 if _fits(chains, position, other, signatures if known else None):
                     yield position, Found(other, "that is the nearest name of its kind")
                     break
+
+
+def _picks_another(mention: Mention) -> bool:
+    """ "The software giant" describes; "the other firm" and "the firm that won" pick one out."""
+    contrasts = any(word in _CONTRASTS for word in mention.string.split())
+    return contrasts or mention.string != mention.up_to_head
 
 
 def _may_be(name: Mention, kind: str) -> bool:

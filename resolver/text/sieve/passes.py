@@ -39,7 +39,7 @@ PASSES = (
     Pass("dict-2", "Heads with one modifier that the dictionary pairs"),
     Pass("dict-1", "Heads that the dictionary pairs"),
     Pass(CONTEXT_FIT, "Vetoes a dictionary link to a name that does not suit the sentence"),
-    Pass("kind-of-name", '"The company" or "the city" after the name of one'),
+    Pass("kind-of-name", '"The company", "the city" or "the mayor" after the name of one'),
     Pass("pronoun", "The most prominent mention nearby that agrees with a pronoun"),
 )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from resolver.text import lexicon
-from resolver.text.attributes import Animacy, Number, Person, pronouns
+from resolver.text.attributes import Animacy, Gender, Number, Person, pronouns
 from resolver.text.mentions import DEMONSTRATIVES, Mention, MentionKind
 from resolver.text.sieve import salience
 from resolver.text.sieve.chains import Chains, Found, Proposals, compatible
@@ -34,8 +34,11 @@ def open_pronouns(chains: Chains) -> Iterator[tuple[int, Choices]]:
             ]
             if others:
                 cues = salience.cues_of_each(chains, position, others)
-                none = salience.cues_of_none(chains, position)
-                yield position, [*zip(others, cues, strict=True), (None, none)]
+                choices: Choices = [*zip(others, cues, strict=True)]
+                # "It" may stand for a whole clause, but "she" means a woman if there is one.
+                if not any(mention.gender in chains[at].genders - {Gender.NEUTER} for at in others):
+                    choices.append((None, salience.cues_of_none(chains, position)))
+                yield position, choices
 
 
 def best(choices: Choices, weights: Mapping[str, float]) -> int | None:

@@ -178,7 +178,7 @@ def test_a_transcript_names_its_speakers():
         ),
         (
             "Ann/NNP/3/nsubj/PERSON who/WP/2/nsubj won/VBD/0/relcl left/VBD/-1/ROOT",
-            ["Ann who won", "who"],
+            ["Ann", "who"],
         ),
     ],
     ids=["apposition", "copula", "relative pronoun"],
@@ -198,6 +198,11 @@ def test_a_demonym_and_another_name_of_a_country():
         ["France", "French"]
     ]
     assert chains(name("Britain", "GPE"), name("U.K.", "GPE")) == [["Britain", "U.K."]]
+
+
+def test_a_title_stands_for_its_holder():
+    mayor = left("Mayor/NNP/compound Ann/NNP/compound/PERSON Lee/NNP/-/PERSON")
+    assert chains(mayor, left("The/DT mayor/NN")) == [["Mayor Ann Lee", "The mayor"]]
 
 
 def test_a_denial_is_no_link():

@@ -1,0 +1,39 @@
+"""Every figure of docs/text.md, docs/people.md and docs/dictionary.md.
+
+python -m benchmarks.text --data FOLDER [--cache FOLDER] [--only PART]...
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from platformdirs import user_cache_path
+
+from benchmarks import text_across, text_dictionary, text_people, text_sieve
+
+PARTS: dict[str, Callable[[Path, Path], None]] = {
+    "scorer": lambda data, cache: text_sieve.report_scorer(data),
+    "people": text_people.report,
+    "sieve": text_sieve.report_sieve,
+    "tables": text_sieve.report_dictionary,
+    "dictionary": text_dictionary.report,
+    "across": text_across.report_across,
+    "speed": text_sieve.report_speed,
+}
+
+
+def main(
+    data: Annotated[Path, typer.Option(exists=True, help="The folder that holds text/.")],
+    cache: Annotated[Path | None, typer.Option(help="Where to keep parses.")] = None,
+    only: Annotated[list[str] | None, typer.Option(help=f"One of {', '.join(PARTS)}.")] = None,
+) -> None:
+    for part in set(only or ()) - set(PARTS):
+        raise typer.BadParameter(f"There is no part named {part}.")
+    for part in only or PARTS:
+        PARTS[part](data, cache or user_cache_path("entity-curator") / "parses")
+        print(flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)

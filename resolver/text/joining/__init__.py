@@ -1,0 +1,5 @@
+"""Join the chains of several documents into entities, under a curator's decisions."""
+
+from resolver.text.joining.steps import run
+
+__all__ = ["run"]
