@@ -21,6 +21,7 @@ import psutil
 from resolver.errors import ResolverError
 from resolver.project.state import Session, State
 
+_MODULE = "resolver.project.worker"
 _DIED = (
     "The worker stopped before it had finished, perhaps for lack of memory or disk space. "
     "The project is as it was; start the job again."
@@ -97,6 +98,10 @@ def cancel(session: Session) -> None:
         )
     for worker in filter(None, (_worker(*row) for row in running)):
         with suppress(psutil.Error):
+            # The file may come from elsewhere, so its word alone ends no process. A worker that
+            # is missed here stops at its next report.
+            if _MODULE not in worker.cmdline():
+                continue
             for process in [worker, *worker.children(recursive=True)]:
                 process.kill()
             worker.wait(timeout=2)
@@ -161,7 +166,7 @@ def _latest(db: sqlite3.Connection) -> Job | None:
 def _spawn(path: Path, number: int | None) -> psutil.Popen:
     # -P and our own import path: the worker must run this code, whatever the current folder holds.
     return psutil.Popen(
-        [sys.executable, "-P", "-m", "resolver.project.worker", str(path.absolute()), str(number)],
+        [sys.executable, "-P", "-m", _MODULE, str(path.absolute()), str(number)],
         env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,

@@ -180,6 +180,8 @@ class State:
 
     def step(self, action: str, summary: str, **detail: Any) -> "Step":
         """Begin the next step. Only in a writing transaction, and only once."""
+        if history.summary_of(self.db, self.head + 1) is not None:
+            rows.truncate(self.db, self.layout.count)
         return Step(self, history.advance(self.db, self.session.who, action, summary, detail))
 
 

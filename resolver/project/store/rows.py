@@ -42,8 +42,12 @@ class Layout:
         )
 
 
+def truncate(db: sqlite3.Connection, count: int) -> None:
+    """Drop the rows of additions that were undone and can no longer be redone."""
+    db.execute("DELETE FROM records WHERE position >= ?", (count,))
+
+
 def append(db: sqlite3.Connection, records: Records, first: int) -> None:
-    db.execute("DELETE FROM records WHERE position >= ?", (first,))
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     for start in range(0, len(records), _CHUNK):
         chunk = slice(start, start + _CHUNK)

@@ -1,0 +1,96 @@
+import pandas as pd
+import pytest
+
+from resolver.errors import InputError
+from resolver.project import Project
+from resolver.tables.reading import read_records
+from tests.project.tables import ROWS, entity_ids, everything, frame, groups
+
+HANA = ("Hana Kobayashi", "9 Station Parade", "Exeter", "01392 496 777")
+
+
+def test_new_records_join_or_found_entities_and_nothing_else_moves(project):
+    ids = entity_ids(project)
+    project.pin(ids["b1"], "city", "Hull")
+    report = project.add(frame([("b3", *ROWS[3][1:]), ("h1", *HANA), ("h2", *HANA)]))
+    assert groups(project) == "a1 a2 a3|b1 b2 b3|c1 c2|d1|f1|g1|h1 h2"
+    assert entity_ids(project).items() >= ids.items()
+    assert project.entity(ids["b1"]).canonical["city"] == "Hull"
+    assert report.sentence == "7 entities, from 6: 1 grown and 1 founded."
+    assert project.changes().examples["change"].tolist() == ["grown", "founded"]
+    assert project.browse("kobayashi").total == 1
+    assert project.preview_threshold(0.5).sentence == "7 entities; none changed."
+
+
+def test_a_later_batch_finds_an_earlier_one_unless_that_was_undone(project):
+    before = everything(project)
+    project.add(frame([("h1", *HANA)]))
+    project.add(frame([("h2", *HANA)]))
+    assert groups(project).endswith("|h1 h2")
+    project.undo()
+    project.undo()
+    assert everything(project) == before
+    assert project.browse("kobayashi").total == 0
+    project.add(frame([("h2", *HANA)]))
+    assert groups(project).endswith("|g1|h2")
+
+
+def test_a_record_that_bridges_two_entities_becomes_the_next_question(project):
+    project.split(["a3"])
+    report = project.add(frame([("a4", "Annabelle Whitfield", *ROWS[0][2:])]))
+    assert report.questions >= 1
+    assert "a4" in project.questions(1)[0]
+    assert project.entity_of("a1") != project.entity_of("a3")
+
+
+def test_a_confirmed_entity_that_grows_needs_another_look(project):
+    entity = project.entity_of("b1")
+    project.confirm(entity)
+    project.add(frame([("b3", *ROWS[3][1:])]))
+    assert project.entity(entity).status == "new"
+    project.split(["b3"])
+    assert project.entity(entity).status == "confirmed"
+
+
+def test_columns_match_in_any_case_and_order(fresh):
+    fresh.add(pd.DataFrame({"City": ["Bath"], "ID": [7], "NAME": ["Ivo"]}))
+    assert fresh.records(["7"]).values.values.tolist() == [["Ivo", "", "Bath", ""]]
+    assert fresh.summary().unplaced == 11
+
+
+@pytest.mark.parametrize(
+    ("batch", "message"),
+    [
+        (frame([ROWS[0]]), "taken: 'a1'"),
+        (frame([("h1", *HANA)]).assign(age=3), "no column 'age'"),
+        (frame([("h1", *HANA)]).drop(columns="id"), "no column 'id'"),
+        (pd.DataFrame({"id": ["h1"]}), "none of the project's columns"),
+    ],
+)
+def test_a_batch_that_does_not_fit_is_refused_whole(fresh, batch, message):
+    with pytest.raises(InputError, match=message):
+        fresh.add(batch)
+    assert fresh.summary().records == len(ROWS)
+
+
+def test_numbering_goes_on_and_an_empty_batch_is_no_step(tmp_path):
+    project = Project.create(tmp_path / "p", pd.DataFrame({"name": ["Ann", "Bo"]}))
+    project.add(pd.DataFrame({"name": ["Cy"], "age": [3]}), drop_unknown=True)
+    revision = project.revision
+    assert project.add(pd.DataFrame({"name": []})).records_added == 0
+    assert (project.clusters()["record_id"].tolist(), project.revision) == (list("123"), revision)
+
+
+def test_files_stay_sources_with_ids_of_their_own(tmp_path):
+    files = [(f"{name}.csv", b"id,name\n1,Ann Lee\n") for name in ("crm", "shop", "fair")]
+    project = Project.create(tmp_path / "p", read_records(files[:2], id="id"))
+    project.add_files(files[2:])
+    project.add(pd.DataFrame({"id": [1], "name": ["Bo"]}), source="desk")
+    assert project.clusters()["record_id"].tolist() == ["crm:1", "shop:1", "fair:1", "desk:1"]
+    assert project.source_names() == ["crm", "desk", "fair", "shop"]
+    assert project.export_bytes("records").splitlines()[:2] == [
+        b"record_id,id,name,entity_id",
+        b"crm:1,1,Ann Lee,e1",
+    ]
+    with pytest.raises(InputError, match="Name the new records' source"):
+        project.add(pd.DataFrame({"id": [2], "name": ["Di"]}))

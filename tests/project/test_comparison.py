@@ -1,0 +1,101 @@
+import pandas as pd
+import pytest
+
+from resolver.errors import InputError
+from resolver.project import Project
+from resolver.samples import people
+from tests.project.tables import GROUPS, frame, groups
+
+TRUTH = {record: record[0] for record in GROUPS.replace("|", " ").split()}
+
+
+def pairwise(scores):
+    rows = scores[scores["metric"] == "pairwise"]
+    return {row.clustering: (row.precision, row.recall) for row in rows.itertuples()}
+
+
+def test_the_proposal_is_scored_beside_the_curated_state(project):
+    project.set_gold(TRUTH)
+    project.split(["a3"])
+    project.answer("d1", "f1", True)
+    assert pairwise(project.scores()) == {"proposal": (1, 1), "curated": (3 / 4, 3 / 5)}
+    project.resolve()
+    assert list(pairwise(project.scores())) == ["proposal", "latest run", "curated"]
+    merged, split = project.wrongly_merged(), project.wrongly_split()
+    assert merged.rows[["entity_id", "gold_entities"]].values.tolist() == [
+        [project.entity_of("d1"), 2]
+    ]
+    assert split.rows[["entity_id", "gold_id", "pieces", "gold_records"]].values.tolist() == [
+        [project.entity_of("a1"), "a", 2, 2],
+        [project.entity_of("a3"), "a", 2, 1],
+    ]
+    assert project.sizes().values.tolist() == [
+        *(["curated", 1, 2], ["curated", 2, 4]),
+        *(["gold", 1, 3], ["gold", 2, 2], ["gold", 3, 1]),
+    ]
+
+
+def test_partial_gold_scores_its_own_records_and_never_reaches_a_run(project):
+    project.set_gold(("gold.csv", b"Record_ID;Entity_ID\na1;x\na2;x\nd1;x\nzz;y\n"))
+    assert (project.gold().records, project.gold().coverage) == (3, 0.3)
+    assert "1 more that the project lacks" in project.summary().undo
+    project.resolve()
+    assert groups(project) == GROUPS
+    assert pairwise(project.scores())["curated"] == (1, 1 / 3)
+    curve = project.threshold_curve().set_index("threshold")
+    assert curve.loc[0.5].tolist() == [6, 1, 1 / 3, 0.5]
+
+
+def test_a_gold_column_stops_being_evidence(tmp_path):
+    table = frame().assign(truth=[f"person {it * 3}" for it in TRUTH.values()])
+    project = Project.create(tmp_path / "p", table, id="id")
+    project.resolve()
+    project.set_gold_column("Truth")
+    assert project.gold().seen_by_run
+    project.configure(type(project.settings)())
+    project.resolve()
+    assert (project.settings.ignore, project.gold().seen_by_run) == (("truth",), False)
+    project.add(table.head(1).assign(id="a4"))
+    assert project.gold().records == 11
+    assert pairwise(project.scores()) == {"proposal": (1, 1), "curated": (1, 1)}
+
+
+def test_training_holds_out_whole_entities_and_says_so(tmp_path):
+    sample = people(200, seed=1)
+    project = Project.create(tmp_path / "p", sample.records, id="record_id")
+    project.set_gold(sample.gold)
+    project.train_on_gold(0.5)
+    info = project.gold()
+    assert 60 < info.trained_records == 200 - info.held_out_records < 140
+    assert set(project.scores()["scope"]) == {"held out", "trained on"}
+    project.use_model(None)
+    assert project.gold() == info
+    project.resolve()
+    assert set(project.scores()["scope"]) == {"all"}
+
+
+def test_the_baselines_are_scored_and_change_no_entity(project):
+    project.set_gold(TRUTH)
+    project.split(["a3"])
+    assert project.baseline_scores().empty
+    project.compare_baselines()
+    scores = pairwise(project.baseline_scores())
+    assert set(scores) == {"joint", "first-mention", "mention-only"}
+    assert scores["joint"] == (1, 1)
+    assert groups(project).startswith("a1 a2|a3|")
+
+
+def test_canonical_accuracy(fresh):
+    fresh.merge(["e1", "e2", "e3"])
+    fresh.set_gold(pd.Series(TRUTH))
+    true = {"entity_id": ["a", "d", "f"], "name": ["Annabel Whitfield", "Dima Volkov", ""]}
+    fresh.set_true_values(pd.DataFrame(true))
+    assert fresh.canonical_accuracy().values.tolist() == [["name", 2, 1, 0.5, 1, 1, 1.0]]
+
+
+def test_gold_that_is_missing_or_foreign_is_refused(fresh):
+    assert fresh.gold() is None
+    with pytest.raises(InputError, match="no gold"):
+        fresh.scores()
+    with pytest.raises(InputError, match="names no record"):
+        fresh.set_gold({"zz": "1"})

@@ -1,0 +1,103 @@
+import gzip
+import sqlite3
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from benchmarks.kills import survive
+from resolver.errors import InputError
+from resolver.project import Conflict, Project, StoreError
+from tests.project.tables import GROUPS, everything, frame, groups
+
+FORMATS = Path(__file__).parents[1] / "formats"
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute(statement)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda data: b"", "not an Entity Curator project"),
+        (lambda data: b"id,name\n" * 100, "not an Entity Curator project"),
+        (lambda data: data[:68] + bytes(4) + data[72:], "not an Entity Curator project"),
+        (lambda data: data[:60] + (2).to_bytes(4) + data[64:], "newer Entity Curator"),
+        (lambda data: data[: len(data) // 2], "damaged"),
+        (lambda data: data[:65536] + b"\xff" * 16384 + data[81920:], "damaged"),
+        (lambda data: data.replace(b'"count": 10', b'"count": 11'), "damaged"),
+    ],
+)
+def test_a_spoilt_file_gets_a_message_and_is_left_untouched(fresh, tmp_path, spoil, message):
+    path, data = tmp_path / "other" / "spoilt.curator", spoil(fresh.path.read_bytes())
+    path.parent.mkdir()
+    path.write_bytes(data)
+    with pytest.raises(StoreError, match=message):
+        Project.open(path)
+    assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], data)
+
+
+def test_a_missing_record_is_noticed(fresh):
+    execute(fresh.path, "DELETE FROM records WHERE id = 'b1'")
+    for read in (fresh.entities, fresh.clusters):
+        with pytest.raises(StoreError, match="damaged"):
+            read()
+
+
+def test_opening_a_missing_file_does_not_create_it(tmp_path):
+    with pytest.raises(InputError, match="no project"):
+        Project.open(tmp_path / "nothing")
+    assert list(tmp_path.iterdir()) == []
+
+
+@contextmanager
+def files_limited_to(size):
+    resource = pytest.importorskip("resource", reason="Limiting file sizes needs POSIX.")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize("room", [1_000, 40_000, 100_000])
+def test_a_full_disk_leaves_the_project_as_it_was(project, room):
+    project.split(["a3"])
+    before = everything(project)
+    for action in (lambda: project.split(["b1"]), project.resolve):
+        with pytest.raises(StoreError, match="disk"), files_limited_to(room):
+            action()
+        assert everything(project) == before
+    project.split(["b1"])
+
+
+def test_kills_lose_no_acknowledged_decision(tmp_path):
+    outcome = survive(tmp_path, kills=3, rows=30)
+    assert outcome.faults == []
+    assert outcome.acknowledged >= 3
+
+
+def test_a_project_of_format_1_opens_whole(tmp_path):
+    path = tmp_path / "kept.curator"
+    path.write_bytes(gzip.decompress((FORMATS / "project-1.curator.gz").read_bytes()))
+    project = Project.open(path)
+    assert groups(project) == "a1 a2|a3|b1 b2 b3|c1 c2|d1 f1|g1"
+    rows = project.browse(sort="size", limit=None).frame().set_index("city")
+    assert rows.loc["Hull", "record_count"] == 3
+    assert rows.loc[["York", "Perth"], "status"].tolist() == ["confirmed", "flagged"]
+    assert project.settings.column("name").rule == "longest"
+    assert (project.name, project.gold().records, project.browse("okafor").total) == ("Kept", 10, 1)
+    assert "road" in project.aliases()["left"].tolist()
+    assert project.model.system == "joint"
+    assert project.explain("a1", "a3").sentence.startswith("Kept apart by your decision")
+    with pytest.raises(Conflict, match="Split record a3"):
+        project.answer("a1", "a3", True)
+    assert project.redo() == "Skipped the question on a1 and g1"
+    project.resolve()
+    project.add(frame().head(1).assign(id="a4"))
+    while not project.summary().undo.startswith("Resolved: 6 entities, from 10"):
+        project.undo()
+    assert groups(project) == GROUPS
