@@ -1,9 +1,5 @@
-from resolver.ui import review, shell, widgets
+from resolver.ui import review, shell
 
 view = shell.workspace("Review pairs", resolved=True)
-widgets.heading(
-    "Same or different?",
-    "These pairs teach the most. An answer holds for good, and no pair is asked twice.",
-)
+review.header(view)
 review.question(view)
-review.learning(view)

@@ -32,7 +32,7 @@ def filters(view: View) -> dict[str, Any]:
     def kept(name: str) -> dict[str, Any]:
         return {"key": view.lasting_key("browse", name), "persist_state": "session"}
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         search = st.text_input(
             "Search",
             type="search",
@@ -92,10 +92,8 @@ def results(view: View, query: Mapping[str, Any]) -> None:
     size = TABLE_ROWS if look == "As a table" else CARDS
     key = view.lasting_key("browse", look, *query.values())
     page = widgets.paged(partial(view.project.browse, **query), key, size)
-    found = f"{widgets.entities(page.total)} of {view.summary.entities:,}."
-    count.html(
-        tag("div", f"{found} Yellow marks what differs from the canonical record.", kind="ec-muted")
-    )
+    legend = "" if look == "As a table" else "Yellow marks what differs from the green row."
+    count.html(tag("div", f"{widgets.entities(page.total)}. {legend}", kind="ec-muted"))
     if not page.total:
         st.info("No entity passes this search and these filters.")
     elif look == "As a table":
@@ -123,13 +121,23 @@ def table(view: View, page: Page, key: str, extra: Mapping[str, str] | None = No
 
 def _card(view: View, entity_id: str) -> None:
     entity = view.project.entity(entity_id, limit=_RECORDS_ON_A_CARD)
+    near = edits.likely_partner(view, entity)
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(
                 tag("div", tag("div", records.name(entity), kind="ec-name"), records.facts(entity))
             )
             view.link("entity", "Open", entity=entity.id)
+            if near is not None:
+                other = near.rows["entity_id"].iloc[0]
+                merge = partial(edits.merge, view, [entity.id, other])
+                view.dialog_button(
+                    f"Merge with {other}",
+                    merge,
+                    key=view.lasting_key(entity.id, "merge"),
+                    icon=":material/merge:",
+                )
             edits.status_buttons(view, entity)
-        st.html(records.cluster(entity))
+        st.html(records.cluster(entity, near))
         if entity.size > _RECORDS_ON_A_CARD:
             widgets.muted(f"And {counted(entity.size - _RECORDS_ON_A_CARD, 'surer record')}.")

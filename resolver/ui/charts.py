@@ -7,10 +7,13 @@ from collections.abc import Mapping, Sequence
 
 import altair as alt
 import pandas as pd
+from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.spatial.distance import squareform
 
 from resolver.ui.markup import shorten
 
 TEAL, AMBER, INDIGO, GREY = "#0f766e", "#d97706", "#6366f1", "#94a3b8"
+INK = "#475569"
 METRICS = {
     "pairwise": "Pairwise",
     "bcubed": "B-cubed",
@@ -30,7 +33,9 @@ Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.HConcatChart
 
 def candidates(table: pd.DataFrame) -> Chart:
     """Each candidate's count beside its average edit distance: `value, count, distance, chosen`."""
-    names = [f"{rank}. {shorten(value, 38)}" for rank, value in enumerate(table["value"], 1)]
+    names = [
+        f"{rank}. {shorten(value.strip(), 44)}" for rank, value in enumerate(table["value"], 1)
+    ]
     data = table.assign(
         candidate=names, outcome=table["chosen"].map({True: "Chosen", False: "Other"})
     )
@@ -46,16 +51,18 @@ def candidates(table: pd.DataFrame) -> Chart:
     )
 
     def panel(field: str, title: str, number: str, labels: bool) -> alt.LayerChart:
-        axis = alt.Axis(labels=labels, labelLimit=280, labelOverlap=False)
+        axis = alt.Axis(labels=labels, labelLimit=300, labelOverlap=False)
         placed = base.encode(
             y=alt.Y("candidate:N", sort=names, title=None, axis=axis),
-            x=alt.X(f"{field}:Q", title=title, axis=alt.Axis(labels=False, grid=False)),
+            x=alt.X(f"{field}:Q", title=title, axis=alt.Axis(labels=False, grid=False)).scale(
+                domain=[0, 1.25 * (float(data[field].max()) or 1)]
+            ),
         )
         bars = placed.mark_bar(cornerRadiusEnd=3).encode(color=colour)
         figures = placed.mark_text(align="left", dx=4).encode(
             text=alt.Text(f"{field}:Q", format=number)
         )
-        return alt.LayerChart(layer=[bars, figures], width=170, height=alt.Step(_ROW))
+        return alt.LayerChart(layer=[bars, figures], width=150, height=alt.Step(_ROW))
 
     return alt.hconcat(
         panel("count", "Records with this value", ",d", labels=True),
@@ -66,7 +73,7 @@ def candidates(table: pd.DataFrame) -> Chart:
 
 def heat_map(pairs: pd.DataFrame) -> Chart:
     """How likely each two records are the same: `left, right, probability`."""
-    order = list(dict.fromkeys(pairs["left"]))
+    order = _alike_together(pairs)
     step = max(14, min(52, 480 // max(len(order), 1)))
     base = alt.Chart().encode(
         x=alt.X("right:N", sort=order, title=None, axis=alt.Axis(labelOverlap=False)),
@@ -185,7 +192,22 @@ def bars(table: pd.DataFrame, title: str, number: str) -> Chart:
     return alt.LayerChart(data=data, layer=layers, height=alt.Step(_ROW))
 
 
+def legible(chart: Chart) -> Chart:
+    """The chart with darker, larger labels than Streamlit's theme gives it."""
+    text = {"labelColor": INK, "labelFontSize": 13, "titleColor": INK}
+    return chart.properties(config={"axis": text, "legend": text, "header": {"labelColor": INK}})
+
+
+def _alike_together(pairs: pd.DataFrame) -> list[str]:
+    """The records in an order that makes each group of alike ones a block."""
+    likeness = pairs.pivot(index="left", columns="right", values="probability")
+    if len(likeness) < 3:
+        return list(likeness.index)
+    tree = linkage(squareform(1 - likeness.to_numpy(), checks=False), "average")
+    return list(likeness.index[leaves_list(tree)])
+
+
 def _series(field: str, order: Sequence[str]) -> alt.Color:
     colours = [TEAL, AMBER, INDIGO, GREY][: len(order)]
-    legend = alt.Legend(orient="top", labelLimit=320)
+    legend = alt.Legend(orient="top", labelLimit=320) if len(order) > 1 else None
     return alt.Color(f"{field}:N", title=None, legend=legend).scale(domain=order, range=colours)

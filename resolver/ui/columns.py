@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -16,7 +17,7 @@ from resolver.ui.markup import shorten
 from resolver.ui.overview import then_resolve
 from resolver.ui.view import View
 
-SAMPLE_ROWS = 1000
+SAMPLE_ROWS = 5000
 KINDS = {kind: kind.capitalize() for kind in Kind} | {
     Kind.NAME: "Person's name",
     Kind.TEXT: "Free text",
@@ -49,7 +50,7 @@ def editor(
         height="content" if len(before) <= 14 else 500,
         disabled=["name", "examples", "reason"],
         column_config={
-            "name": config.Column("Column", pinned=True),
+            "name": config.Column("Column", width=190),
             "evidence": config.CheckboxColumn(
                 "Compare", help="Whether it is evidence for a match."
             ),
@@ -173,13 +174,13 @@ def settings_file(view: View) -> None:
 
 
 def _row(column: ColumnProfile, cells: "pd.Series[str]") -> list[object]:
-    examples = cells[cells.str.strip() != ""].drop_duplicates().head(3)
+    examples = islice((it for it in cells.unique() if not column.is_placeholder(it)), 3)
     weak = f" Too common to be evidence: {', '.join(column.weak[:3])}." if column.weak else ""
     return [
         column.name,
         column.evidence,
         KINDS[column.kind],
         _BETWEEN.join(shorten(it.strip(), 40) for it in examples),
-        _BETWEEN.join(column.placeholders),
+        _BETWEEN.join(dict.fromkeys(it.strip() for it in column.placeholders)),
         column.reason + weak,
     ]

@@ -106,13 +106,13 @@ def threshold(view: View, info: GoldInfo) -> None:
     )
     points = widgets.remembered("curve", view.key(), view.project.threshold_curve)
     chart = charts.curve(points, view.project.settings.threshold)
-    st.altair_chart(chart, width="stretch", alt="Precision, recall and F1 at each threshold")
+    widgets.chart(chart, "Precision, recall and F1 at each threshold")
     view.link("overview", "Make matching stricter or looser")
 
 
 def sizes(view: View, info: GoldInfo) -> None:
     chart = charts.sizes(_named(view.project.sizes()))
-    st.altair_chart(chart, width="stretch", alt="Number of entities of each size, beside gold's")
+    widgets.chart(chart, "Number of entities of each size, beside gold's")
 
 
 def baselines(view: View, info: GoldInfo) -> None:
@@ -136,7 +136,8 @@ def canonical_values(view: View, info: GoldInfo) -> None:
             (right, "disputed_accuracy", "Right, where the records disagree"),
         ):
             chart = charts.bars(table[["attribute", field]], title, ".1%")
-            column.altair_chart(chart, width="stretch", alt=title)
+            with column:
+                widgets.chart(chart, title)
     widgets.muted(
         "To score the canonical values, give the true ones: a row for each gold entity, "
         "with its entity_id and any of your columns."
@@ -210,4 +211,4 @@ def _named(table: pd.DataFrame) -> pd.DataFrame:
 
 def _metric_chart(table: pd.DataFrame) -> None:
     alt = "Precision, recall and F1 for every metric"
-    st.altair_chart(charts.metrics(_named(table)), width="content", alt=alt)
+    widgets.chart(charts.metrics(_named(table)), alt, stretch=False)

@@ -146,4 +146,4 @@ def _origin(about: dict[str, Any]) -> None:
         widgets.figures({it.replace("_", " ").capitalize(): about[it] for it in labels})
         removed = pd.DataFrame(about["removed"].items())
         chart = charts.bars(removed, "Pairs that each filter removed", ",d")
-        st.altair_chart(chart, width="stretch", alt="Pairs that each filter removed")
+        widgets.chart(chart, "Pairs that each filter removed")

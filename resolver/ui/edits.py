@@ -3,15 +3,27 @@
 from collections.abc import Sequence
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
-from resolver.project import Entity, Preview
+from resolver.project import Entity, Page, Preview
 from resolver.tables.wording import counted, listed
 from resolver.ui import notices, records, widgets
 from resolver.ui.markup import plain, shorten
 from resolver.ui.view import Change, View
 
-_RESULTS = 8
+_RESULTS = 6
+_SHOWN_BEFORE = 4
+_WORTH_A_LOOK = 0.3
+
+
+def likely_partner(view: View, entity: Entity) -> Page | None:
+    """The entity that this one may belong with, if that is a reason to doubt it."""
+    if entity.status == "confirmed" or entity.confidence >= widgets.SURE:
+        return None
+    near = view.project.nearest(entity.id, 1)
+    likely = (near.rows["probability"] >= _WORTH_A_LOOK) & (near.rows["kept_apart"] == "")
+    return near if likely.any() else None
 
 
 def status_buttons(view: View, entity: Entity) -> None:
@@ -32,7 +44,7 @@ def status_buttons(view: View, entity: Entity) -> None:
 
 @st.dialog("Take records out", width="large")
 def split(view: View, record_ids: Sequence[str]) -> None:
-    st.text(f"These leave together and become an entity of their own: {listed(record_ids)}.")
+    st.text(f"To become an entity of their own: {listed(record_ids)}.")
     with notices.shown():
         preview = view.project.preview_split(record_ids)
         _offer(view, preview, "Split", partial(view.project.split, record_ids))
@@ -89,16 +101,20 @@ def _find(view: View, origin: str) -> str | None:
 def _offer_merge(view: View, entity_ids: Sequence[str]) -> None:
     st.text(f"These become one entity: {listed(entity_ids)}.")
     preview = view.project.preview_merge(entity_ids)
-    _offer(view, preview, "Merge", partial(view.project.merge, entity_ids))
+    before = [view.project.entity(it, limit=1) for it in entity_ids[:_SHOWN_BEFORE]]
+    _offer(view, preview, "Merge", partial(view.project.merge, entity_ids), before)
 
 
-def _offer(view: View, preview: Preview, verb: str, change: Change) -> None:
-    titles = [
-        f"{row['entity_id'] or 'New entity'} · {counted(row['record_count'], 'record')}"
+def _offer(
+    view: View, preview: Preview, verb: str, change: Change, before: Sequence[Entity] = ()
+) -> None:
+    """The canonical records that a change would leave, and the button that makes it."""
+    titles = [f"Now: {it.id} · {counted(it.size, 'record')}" for it in before] + [
+        f"Afterwards: {row['entity_id'] or 'a new entity'} · {counted(row['record_count'], 'record')}"
         for row in preview.entities.rows.to_dict("records")
     ]
-    st.markdown("**The canonical records afterwards**")
-    st.html(records.side_by_side(titles, preview.entities.values))
+    values = [it.canonical for it in before] + preview.entities.values.to_dict("records")
+    st.html(records.side_by_side(titles, pd.DataFrame(values), short=True))
     if preview.conflicts:
         earlier = "\n".join(f"- Step {n}: {plain(it)}" for n, it in preview.conflicts.items())
         st.warning(f"This contradicts what was decided earlier, and would replace it:\n\n{earlier}")

@@ -11,7 +11,7 @@ from resolver.tables.wording import counted, listed
 from resolver.ui import charts, edits, notices, records, widgets
 from resolver.ui.markup import plain, shorten, tag
 from resolver.ui.view import View
-from resolver.ui.widgets import percent, pill
+from resolver.ui.widgets import pill
 
 _RECORDS_A_PAGE = 100
 _HEAT_MAP_RECORDS = 30
@@ -37,7 +37,7 @@ def current(view: View) -> Entity:
 
 
 def header(view: View, entity: Entity) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html(tag("div", tag("h1", records.name(entity), kind="ec-title"), records.facts(entity)))
         edits.status_buttons(view, entity)
         following = _next_doubtful(view)
@@ -48,11 +48,9 @@ def header(view: View, entity: Entity) -> None:
 
 def members(view: View, entity: Entity) -> None:
     """The records under their canonical record, and the ways to regroup them."""
+    odd = [] if entity.status == "confirmed" else view.project.suggest_split(entity.id)
     with st.container():
-        if entity.status != "confirmed" and (odd := view.project.suggest_split(entity.id)):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.warning(plain(f"This may be two entities. The odd ones out: {listed(odd)}."))
-                view.dialog_button("See the suggested split", partial(edits.split, view, odd))
+        _suggestion(view, entity, odd)
     pages = view.key(entity.id, "records")
     ticked = records.pick(entity, f"{pages}-{widgets.offset(pages, _RECORDS_A_PAGE)}")
     widgets.pager(entity.size, pages, _RECORDS_A_PAGE)
@@ -63,6 +61,10 @@ def members(view: View, entity: Entity) -> None:
             icon=":material/call_split:",
             disabled=not 0 < len(ticked) < entity.size,
         )
+        suggested = partial(edits.split, view, odd)
+        view.dialog_button(
+            "Suggest a split", suggested, icon=":material/alt_route:", disabled=not odd
+        )
         view.dialog_button(
             "Move to…",
             partial(edits.move, view, ticked, entity.id),
@@ -71,7 +73,7 @@ def members(view: View, entity: Entity) -> None:
         )
         merge = partial(edits.merge_with, view, entity.id)
         view.dialog_button("Merge with…", merge, icon=":material/merge:")
-        widgets.muted("Tick the records that do not belong. Yellow cells differ from the top row.")
+        widgets.muted("Tick the records that do not belong. Yellow differs from the top row.")
 
 
 def reasons(view: View, entity: Entity) -> None:
@@ -96,7 +98,7 @@ def reasons(view: View, entity: Entity) -> None:
             values = pd.concat([values, pd.DataFrame([entity.canonical])])
         left.html(records.side_by_side([record, other or "Canonical"], values))
         with right:
-            records.explanation(reason, "why")
+            records.explanation(reason)
 
 
 def similarity(view: View, entity: Entity) -> None:
@@ -109,7 +111,7 @@ def similarity(view: View, entity: Entity) -> None:
         f"An orange row is a stranger; two green blocks are two entities.{part}"
     )
     pairs = view.project.similarity(entity.id, _HEAT_MAP_RECORDS)
-    st.altair_chart(charts.heat_map(pairs), width="content", alt="Similarity of each two records")
+    widgets.chart(charts.heat_map(pairs), "Similarity of each two records", stretch=False)
 
 
 def nearest(view: View, entity: Entity) -> None:
@@ -122,8 +124,7 @@ def nearest(view: View, entity: Entity) -> None:
         "The most similar first",
         list(rows),
         format_func=lambda it: plain(
-            f"{percent(rows[it]['probability'])} · {shorten(rows[it]['label'])} · "
-            f"{counted(rows[it]['record_count'], 'record')}"
+            f"{it} · {shorten(rows[it]['label'])} · {counted(rows[it]['record_count'], 'record')}"
         ),
         key=view.key(entity.id, "nearest"),
     )
@@ -139,7 +140,23 @@ def nearest(view: View, entity: Entity) -> None:
             view.link("entity", plain(f"Open {other}"), entity=other)
         if rows[other]["kept_apart"]:
             st.html(pill(f"Kept apart by {rows[other]['kept_apart']}", "doubt"))
-        records.explanation(view.project.explain_entities(entity.id, other), "nearest")
+        records.explanation(view.project.explain_entities(entity.id, other))
+
+
+def _suggestion(view: View, entity: Entity, odd: list[str]) -> None:
+    """Point out a split or a merge, if there is real doubt."""
+    staying = [it for it in entity.records.rows["record_id"] if it not in odd]
+    across = view.project.explain(odd[0], staying[-1]).probability if odd and staying else None
+    if across is not None and across < widgets.DOUBTFUL:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.warning(plain(f"This may be two entities. The odd ones out: {listed(odd)}."))
+            view.dialog_button("See the suggested split", partial(edits.split, view, odd))
+    elif (near := edits.likely_partner(view, entity)) is not None:
+        other = near.rows.iloc[0]
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.info(plain(f"This may belong with {other['entity_id']}: {other['label']}"))
+            merge = partial(edits.merge, view, [entity.id, other["entity_id"]])
+            view.dialog_button("See the suggested merge", merge)
 
 
 def _seen(view: View) -> set[str]:

@@ -10,6 +10,7 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Links, emoji and arrows are found after backslashes are gone, so an invisible character
 # breaks those patterns up.
 _FOUND_LATE = re.compile(r":(?=[\w+/-])|@|(?<=www)(?=\.)|[<>~-](?=[-=>])", re.IGNORECASE)
+_WORD = re.compile(r"[^\s.,;:()\"]+")
 _WORD_JOINER = "\u2060"
 _LONGEST_COMPARED = 400
 
@@ -46,13 +47,17 @@ def join(children: Iterable[object]) -> Html:
 
 
 def difference(value: str, other: str) -> Html:
-    """The value, with the words marked that the other lacks. Letter case is no difference."""
-    words, others = (re.findall(r"\w+|\W", shorten(it, _LONGEST_COMPARED)) for it in (value, other))
-    steps = Indel.opcodes([it.casefold() for it in words], [it.casefold() for it in others])
-    pieces = [("".join(words[step.src_start : step.src_end]), step.tag) for step in steps]
-    return join(
-        tag("mark", text) if step != "equal" and text.strip() else text for text, step in pieces
-    )
+    """The value, with the words marked that the other lacks. Case and punctuation do not count."""
+    value = shorten(value, _LONGEST_COMPARED)
+    words, others = (list(_WORD.finditer(it)) for it in (value, shorten(other, _LONGEST_COMPARED)))
+    steps = Indel.opcodes(*([word[0].casefold() for word in it] for it in (words, others)))
+    lacking = (words[step.src_start : step.src_end] for step in steps if step.tag != "equal")
+    return highlight(value, [(run[0].start(), run[-1].end(), "", "") for run in lacking if run])
+
+
+def looks_different(value: str, other: str) -> bool:
+    """Whether a filled cell differs by more than case and spacing."""
+    return bool(value.strip()) and value.casefold().split() != other.casefold().split()
 
 
 def highlight(sentence: str, spans: Iterable[tuple[int, int, str, str]]) -> Html:

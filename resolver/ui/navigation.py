@@ -36,7 +36,7 @@ _visitor: ContextVar[str | None] = ContextVar("visitor")
 
 def run() -> None:
     """Show the page that the address names, to a visitor who may see it."""
-    st.set_page_config(page_icon=LOGO, layout="wide")
+    st.set_page_config(page_icon=LOGO, layout="wide", initial_sidebar_state=232)
     page = st.navigation([_page(name) for name in PAGES], position="hidden")
     st.html(LOGO.with_name("style.css"))
     admitted = _visitor.set(gate.admit())

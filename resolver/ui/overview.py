@@ -81,7 +81,7 @@ def last_run(view: View) -> None:
         st.subheader("Entities by size", anchor=False)
         counts = view.project.sizes()
         chart = charts.sizes(counts[counts["clustering"] == "curated"])
-        st.altair_chart(chart, width="stretch", alt="Number of entities of each size")
+        widgets.chart(chart, "Number of entities of each size")
 
 
 def show_changes(view: View, changes: Changes, key: str) -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 from resolver.project import Entity, Page, Reason
 from resolver.tables.wording import counted
 from resolver.ui import charts, widgets
-from resolver.ui.markup import Html, difference, join, shorten, tag
+from resolver.ui.markup import Html, difference, join, looks_different, shorten, tag
 from resolver.ui.widgets import percent, pill, tone
 
 _CANONICAL_STYLE = "background-color: #e6f7f3; color: #134e4a; font-weight: 600"
@@ -32,23 +32,27 @@ def name(entity: Entity) -> str:
     return shorten(entity.label or "An entity with no values", 110)
 
 
-def cluster(entity: Entity) -> Html:
-    """The canonical record above its records, without the columns that all of them leave blank."""
-    columns = _filled(entity)
-    rows = [
-        tag("tr", *(tag("th", shorten(column, 40)) for column in ["Record", *columns])),
-        tag(
-            "tr",
-            tag("th", "Canonical"),
-            *(_cell(entity.canonical[column]) for column in columns),
-            kind="canonical",
-        ),
-    ]
-    records = entity.records
-    for row, record in enumerate(records.rows["record_id"]):
-        values, differs = records.values.iloc[row], entity.differs.iloc[row]
-        cells = [_cell(values[it], entity.canonical[it] if differs[it] else None) for it in columns]
-        rows.append(tag("tr", tag("th", shorten(record, 40)), *cells))
+def cluster(entity: Entity, near: Page | None = None) -> Html:
+    """The canonical record above its records, and below them any entity that it may belong with.
+
+    Columns that all of the records leave blank are left out.
+    """
+    columns, canonical = _filled(entity), entity.canonical
+
+    def row(title: str, values: Mapping[Any, str], kind: str = "") -> Html:
+        cells = (_cell(values[it], canonical[it] or None) for it in columns)
+        return tag("tr", tag("th", shorten(title, 40)), *cells, kind=kind)
+
+    rows = [tag("tr", *(tag("th", shorten(column, 40)) for column in ["Record", *columns]))]
+    ids = entity.records.rows["record_id"]
+    if entity.size == 1 and not entity.pins:
+        rows.append(row(ids.iloc[0], entity.records.values.to_dict("records")[0], "canonical"))
+    else:
+        rows.append(row("Canonical", canonical, "canonical"))
+        rows += map(row, ids, entity.records.values.to_dict("records"))
+    if near is not None:
+        title = f"Not merged: {near.rows['entity_id'].iloc[0]}"
+        rows.append(row(title, near.values.to_dict("records")[0], "near"))
     return tag("div", tag("table", *rows, kind="ec-table wide"), kind="ec-scroll")
 
 
@@ -65,8 +69,9 @@ def pick(entity: Entity, key: str) -> list[str]:
     config["c0"] = st.column_config.Column("Record", pinned=True)
     styles = pd.DataFrame("", index=frame.index, columns=frame.columns)
     styles.iloc[0] = _CANONICAL_STYLE
-    marks = entity.differs[columns].map(lambda differs: _DIFFERENT_STYLE if differs else "")
-    styles.iloc[1:, len(ours) : len(ours) + len(columns)] = marks.to_numpy()
+    for place, (canonical, *cells) in enumerate(theirs.values(), len(ours)):
+        marks = [_DIFFERENT_STYLE * looks_different(it, canonical) for it in cells]
+        styles[f"c{place}"] = [_CANONICAL_STYLE, *marks]
     styled = frame.style.apply(lambda _: styles, axis=None)
     event = st.dataframe(
         styled,
@@ -114,19 +119,24 @@ def entity_table(page: Page, key: str, extra: Mapping[str, str] | None = None) -
     return [ids[row] for row in widgets.selected(frame, key, 16, column_config=config)]
 
 
-def side_by_side(titles: Sequence[str], values: pd.DataFrame) -> Html:
-    """One column for each row of `values`. Two rows have their differences marked."""
+def side_by_side(titles: Sequence[str], values: pd.DataFrame, short: bool = False) -> Html:
+    """One column for each row of `values`, with what all of them fill at the top.
+
+    Two rows are compared, also when a third shows their merger. A `short` table scrolls.
+    """
     rows = [tag("tr", tag("th"), *(tag("th", title) for title in titles))]
-    for column in values:
-        cells = list(values[column])
+    columns = {column: list(values[column]) for column in values.columns}
+    for column, cells in sorted(columns.items(), key=lambda it: not all(it[1])):
         if any(cells):
-            compared = len(cells) == 2 and all(cells)
-            others = reversed(cells) if compared else [None] * len(cells)
-            rows.append(tag("tr", tag("th", shorten(str(column), 40)), *map(_cell, cells, others)))
-    return tag("div", tag("table", *rows, kind="ec-table"), kind="ec-scroll")
+            others: list[str | None] = [None] * len(cells)
+            if len(cells) in (2, 3) and all(cells[:2]):
+                others[:2] = cells[1], cells[0]
+            rows.append(tag("tr", tag("th", shorten(column, 40)), *map(_cell, cells, others)))
+    frame = "ec-scroll short" if short else "ec-scroll"
+    return tag("div", tag("table", *rows, kind="ec-table even"), kind=frame)
 
 
-def explanation(reason: Reason, key: str) -> None:
+def explanation(reason: Reason) -> None:
     """One sentence on why records are together or apart, and each column's share in it."""
     if reason.probability is not None:
         likely = f"{percent(reason.probability)} likely the same"
@@ -136,7 +146,7 @@ def explanation(reason: Reason, key: str) -> None:
         widgets.muted(f"Your decision: {decision}")
     if any(reason.shares.values()):
         alt = "Each column's weight for or against a match"
-        st.altair_chart(charts.evidence(reason.shares), width="stretch", key=key, alt=alt)
+        widgets.chart(charts.evidence(reason.shares), alt)
 
 
 def _filled(entity: Entity) -> list[str]:
@@ -147,6 +157,7 @@ def _filled(entity: Entity) -> list[str]:
 def _cell(value: str, other: str | None = None) -> Html:
     if not value:
         return tag("td", "–", kind="blank")
+    value = value.strip()
     shown = shorten(value, _LONGEST_CELL)
     title = shown if len(shown) > 40 else ""
     return tag("td", shown if other is None else difference(value, other), title=title)
@@ -156,4 +167,12 @@ def _numbered(*groups: Mapping[str, Sequence[Any]]) -> tuple[pd.DataFrame, dict[
     """A frame whose columns are numbered and only labelled, so that no user's name can clash."""
     columns = [column for group in groups for column in group.items()]
     frame = pd.DataFrame({f"c{n}": cells for n, (_, cells) in enumerate(columns)})
-    return frame, {f"c{n}": st.column_config.Column(label) for n, (label, _) in enumerate(columns)}
+    return frame, {
+        f"c{n}": st.column_config.Column(label, width=_width(cells))
+        for n, (label, cells) in enumerate(columns)
+    }
+
+
+def _width(cells: Sequence[Any]) -> int | None:
+    """One long value may not push the other columns out of sight."""
+    return 340 if any(len(str(cell)) > 52 for cell in cells) else None

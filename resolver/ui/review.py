@@ -6,7 +6,7 @@ import streamlit as st
 
 from resolver.tables.wording import counted
 from resolver.ui import jobs, mentions, records, shell, widgets
-from resolver.ui.markup import plain
+from resolver.ui.markup import plain, tag
 from resolver.ui.view import View
 
 _ROUND = 10
@@ -38,28 +38,31 @@ def question(view: View) -> None:
             )
         shell.undo_button(view, "Take back", shortcut="U")
     pair = project.records([left, right])
-    rows = pair.rows.to_dict("records")
-    titles = [" · ".join(filter(None, (row["record_id"], row["source"]))) for row in rows]
+    titles = [
+        tag("span", row["record_id"], tag("small", row["source"]))
+        for row in pair.rows.to_dict("records")
+    ]
     values, reason = st.columns([3, 2], gap="large")
     with values:
         if view.summary.is_text:
             mentions.in_sentences(pair.values)
         st.html(records.side_by_side(titles, pair.values[list(view.summary.attributes)]))
     with reason:
-        records.explanation(project.explain(left, right), "review")
+        records.explanation(project.explain(left, right))
         with st.container(horizontal=True):
             for entity_id in dict.fromkeys(pair.rows["entity_id"]):
                 view.link("entity", plain(f"Open {entity_id}"), entity=entity_id)
 
 
-def learning(view: View) -> None:
+def header(view: View) -> None:
     """How many answers there are, and the one action that learns from them."""
     fresh = view.summary.decisions_since_run
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        widgets.muted(
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.heading(
+            "Same or different?",
             f"{counted(view.summary.answers, 'answer')} so far, and "
             f"{counted(fresh, 'decision')} since the last run. "
-            "After about ten, learn from them to improve the rest of the table."
+            "After about ten, learn from them. No pair is asked twice.",
         )
         jobs.button(
             view,

@@ -82,8 +82,8 @@ def _open(home: Home, key: str | None, quiet: bool = False) -> View | None:
 
 
 def _sidebar(view: View | None) -> None:
-    with st.sidebar, st.container(gap="xxsmall"):
-        st.logo(navigation.LOGO, size="large")
+    with st.sidebar, st.container(gap="xsmall"):
+        st.logo(navigation.LOGO.with_name("wordmark.svg"), size="large", icon_image=navigation.LOGO)
         for page in ("projects", "upload", "documents", "dictionary"):
             navigation.link(page)
         if view is not None:
@@ -96,7 +96,7 @@ def _sidebar(view: View | None) -> None:
 
 def _project_menu(view: View) -> None:
     summary = view.summary
-    st.space()
+    st.space("xsmall")
     st.html(tag("div", shorten(summary.name, 60), kind="ec-name"))
     reading = ["mentions"] if summary.is_text else []
     for page in ("overview", "entities", *reading, "review", "compare", "export"):
@@ -105,7 +105,7 @@ def _project_menu(view: View) -> None:
     for page in ("columns", "aliases", "add", "history"):
         view.link(page)
     st.space("xsmall")
-    with st.container(horizontal=True, key="steps"):
+    with st.container(horizontal=True, gap="xsmall"):
         undo_button(view)
         view.button(
             "Redo",
@@ -115,4 +115,4 @@ def _project_menu(view: View) -> None:
             help=summary.redo and plain(summary.redo),
         )
     if summary.undo:
-        widgets.muted(f"Last step, saved: {shorten(summary.undo, 140)}")
+        widgets.muted(f"Saved. {shorten(summary.undo, 140)}")

@@ -21,6 +21,7 @@ _ID_HEADER = re.compile(r"(\w+[ _-])?(id|key)", re.IGNORECASE)
 
 def new_project(home: Home, tables: Sequence[Table]) -> None:
     key = "-".join(str(id(table)) for table in tables)
+    launch = st.container(horizontal=True, vertical_alignment="bottom")
     st.subheader("What the columns are", anchor=False)
     id_column, source, gold = _roles(tables, key)
 
@@ -37,13 +38,13 @@ def new_project(home: Home, tables: Sequence[Table]) -> None:
     )
     if records.sources is not None:
         settings = replace(settings, one_per_source=columns.one_per_source(False, key))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with launch:
         stems = " + ".join(PurePath(table.name).stem for table in tables)
         name = st.text_input("Project name", stems[:200], max_chars=200, width=420)
         start = st.button("Create and resolve", type="primary", icon=":material/hub:")
     if start:
         notes = [line for table in tables for line in (table.summary(), *table.notes)]
-        with st.spinner("Creating the project"):
+        with launch, st.spinner("Creating the project"):
             project = home.create(name, records, settings=settings, gold_column=gold, notes=notes)
         shell.begin(project)
 

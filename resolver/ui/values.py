@@ -57,7 +57,7 @@ def _explain(choice: Choice, pin: str | None, trial: bool = False) -> None:
     st.text(choice.sentence)
     if choice.candidates:
         alt = "Each candidate's count and average edit distance"
-        st.altair_chart(charts.candidates(candidate_table(choice)), width="content", alt=alt)
+        widgets.chart(charts.candidates(candidate_table(choice)), alt, stretch=False)
     if len(choice.candidates) > _CHARTED:
         widgets.muted(f"The best {_CHARTED} of {len(choice.candidates):,} candidates.")
     if choice.left_out:

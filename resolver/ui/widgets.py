@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from resolver.progress import Progress
+from resolver.ui import charts
 from resolver.ui.markup import Html, plain, tag
 
 SURE, DOUBTFUL = 0.9, 0.6
@@ -61,6 +62,12 @@ def selected(frame: pd.DataFrame, key: str, rows: int = 12, **options: Any) -> l
     """A table with tick boxes; returns the ticked positions. The key must change with the rows."""
     event = table(frame, rows, key=key, on_select="rerun", selection_mode="multi-row", **options)
     return [row for row in event.selection.rows if row < len(frame)]
+
+
+def chart(drawing: charts.Chart, description: str, stretch: bool = True) -> None:
+    """A chart, with its description for screen readers."""
+    width: Literal["stretch", "content"] = "stretch" if stretch else "content"
+    st.altair_chart(charts.legible(drawing), width=width, alt=description)
 
 
 def offset(key: str, size: int) -> int:

@@ -29,10 +29,10 @@ def test_the_centroid_chart_and_its_live_costs(home, open_page):
         rows = chart(app).to_dict("records")
         return {it["value"]: (it["count"], pytest.approx(it["distance"])) for it in rows}
 
-    # jon to john is 1 insertion, john to johnny 2, jon to johnny 3; each has three others.
-    assert bars() == {"jon": (2, 4 / 3), "john": (1, 4 / 3), "johnny": (1, 8 / 3)}
+    # jon to john is 1 insertion, john to johnny 2, jon to johnny 3; averaged over 4 values.
+    assert bars() == {"jon": (2, 4 / 4), "john": (1, 4 / 4), "johnny": (1, 8 / 4)}
     widget(app.number_input, "Insert").set_value(5).run()
-    assert bars() == {"jon": (2, 20 / 3), "john": (1, 12 / 3), "johnny": (1, 8 / 3)}
+    assert bars() == {"jon": (2, 20 / 4), "john": (1, 12 / 4), "johnny": (1, 8 / 4)}
     assert list(chart(app).query("chosen")["value"]) == ["johnny"]
     assert project.entities()["name"][0] != "johnny"
     press(app, "Use these costs")
@@ -131,3 +131,12 @@ def test_large_sizes_are_binned():
 def test_the_evidence_chart_keeps_the_weightiest_columns_on_either_side():
     rows = charts.evidence({"a": 0.5, "b": -3.0, "c": 2.0, "d": 0.0}, most=2).data
     assert rows.to_numpy().tolist() == [["c", 2.0, "For same"], ["b", -3.0, "For different"]]
+
+
+def test_the_heat_map_puts_alike_records_side_by_side():
+    pairs = [
+        (a, b, 0.9 if a[0] == b[0] else 0.1) for a in ("x1", "y1", "x2") for b in ("x1", "y1", "x2")
+    ]
+    frame = pd.DataFrame(pairs, columns=["left", "right", "probability"]).replace({"y1": "x15"})
+    order = charts.heat_map(frame).to_dict()["layer"][0]["encoding"]["x"]["sort"]
+    assert order == ["x15", "x1", "x2"]

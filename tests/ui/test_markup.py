@@ -49,7 +49,12 @@ def test_text_never_becomes_an_element_or_an_attribute(text):
     [
         ("Jon Smith", "John Smith", "<mark>Jon</mark> Smith"),
         ("JOHN SMITH", "John Smith", "JOHN SMITH"),
-        ("<b> Smith", "Smith", "<mark>&lt;b&gt; </mark>Smith"),
+        ("<b> Smith", "Smith", "<mark>&lt;b&gt;</mark> Smith"),
+        (
+            "Dr. J. Wright, W 95th St.",
+            "Wright W. 95th St",
+            "<mark>Dr. J</mark>. Wright, W 95th St.",
+        ),
     ],
 )
 def test_words_that_differ_are_marked(value, other, marked):

@@ -109,7 +109,7 @@ def test_browsing_filters_in_the_store(project, open_page):
     project.flag(entity.id, "ask accounts")
     app = open_page("entities", project)
     widget(app.segmented_control, "Status").set_value("Flagged").run()
-    assert "1 entity of" in text(app)
+    assert "1 entity." in text(app)
     assert "ask accounts" in text(app)
     press(app, "Confirm")
     assert project.entity(entity.id).status == "confirmed"
