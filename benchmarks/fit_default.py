@@ -2,7 +2,9 @@
 
     python -m benchmarks.fit_default DATA
 
-It needs the `fit` extra. Each part of a prior is fitted on what the parts before it produce.
+It needs the `fit` extra. Each part of a prior is fitted on what the parts before it produce. The
+first network sees generated tables only, so the later parts learn how far to trust it on real
+tables that it has never seen, which is all that it will meet in use.
 """
 
 import argparse
@@ -16,7 +18,7 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from benchmarks.fit_networks import Examples, fit_network, fit_pair_network
-from benchmarks.fit_tables import Table, training_tables
+from benchmarks.fit_tables import Table, generated_tables, public_tables
 from benchmarks.sets import HELD_OUT, SETS
 from resolver.aliases import Dictionary
 from resolver.arrays import Bools, Floats, Ints
@@ -29,7 +31,7 @@ from resolver.joint.system import System
 from resolver.learning.adaptation import Adaptation, Sample, adapt
 from resolver.learning.merges import MergeExamples, fit_merge_weights, merge_examples
 from resolver.learning.prior import Prior
-from resolver.matching.context import Context
+from resolver.matching.context import Context, cosine_odds
 from resolver.matching.network import Inputs, Network, PairNetwork
 from resolver.matching.scorer import Correction, PairScorer
 from resolver.pipeline.clustering import FLOOR, Clusterer
@@ -38,155 +40,154 @@ from resolver.pipeline.scoring import Scored, context_inputs, in_context
 from resolver.pipeline.workers import Threads
 
 SHIPPED = Path(__file__).parents[1] / "resolver" / "learning" / "default_prior.json"
-GENERATED = 700
-PAIRS_PER_TABLE = 2500
+PAIRS_PER_TABLE = 4000
 MERGES_PER_TABLE = 150
+# A tiny table counts for less than a large one, though for more than its few examples would.
+SMALL = 20
 
 
-def _drawn(table: Table, among: Ints) -> tuple[Ints, Bools, Floats]:
-    """Some positions in `among`, whether those candidate pairs are true, and their weights."""
+def _truth(table: Table) -> Bools:
+    """Whether most of the pairs of records that each candidate pair stands for are true."""
     pairs, gold = table.prepared.pairs, table.gold
-    which = np.sort(np.random.default_rng(0).permutation(len(among))[:PAIRS_PER_TABLE])
     spread = pairs.copies.spread(Links(pairs.left, pairs.right, np.arange(len(pairs), dtype=float)))
     origin, true = spread.probability.astype(int), gold[spread.left] == gold[spread.right]
-    truth = 2 * np.bincount(origin, true, len(pairs)) > np.bincount(origin, minlength=len(pairs))
-    # A tiny table counts for less than a large one, though for more than its few pairs would.
-    return which, truth[among[which]], np.full(len(which), table.weight / (len(which) + 60))
+    return 2 * np.bincount(origin, true, len(pairs)) > np.bincount(origin, minlength=len(pairs))
 
 
-def _examples(table: Table, among: Ints, inputs: Inputs) -> Examples:
-    which, truth, weight = _drawn(table, among)
+def _drawn(table: Table, odds: Floats) -> tuple[Ints, Floats]:
+    """Some of the pairs that have these rough log-odds, and their weights.
+
+    Most candidates are plainly false: fewer of those are drawn, and each stands for more.
+    """
+    interest = np.where(odds > -3, 1, 0.2)
+    chance = np.minimum(PAIRS_PER_TABLE * interest / interest.sum(), 1)
+    which = np.flatnonzero(np.random.default_rng(0).random(len(odds)) < chance)
+    return which, table.weight / chance[which] / (interest.sum() + SMALL)
+
+
+def _examples(table: Table, inputs: Inputs, truth: Bools, odds: Floats) -> Examples:
+    which, weight = _drawn(table, odds)
     kept = np.isin(inputs.pair, which)
-    part = Inputs(
-        np.searchsorted(which, inputs.pair[kept]),
-        inputs.column[kept],
-        inputs.cells[kept].astype(np.float16),
-        inputs.columns,
-        inputs.whole[which],
-    )
-    return Examples(part, truth, weight)
+    pair, cells = np.searchsorted(which, inputs.pair[kept]), inputs.cells[kept].astype(np.float16)
+    part = Inputs(pair, inputs.column[kept], cells, inputs.columns, inputs.whole[which])
+    return Examples(part, truth[which], weight)
 
 
-def _sample(table: Table) -> Sample:
-    return Sample.of(table.prepared.comparer, table.prepared.pairs)
-
-
-def first_examples(table: Table) -> Examples:
-    sample = _sample(table)
-    return _examples(table, sample.which, sample.first_inputs())
-
-
-def _evidence_examples(table: Table, adapted: Adaptation) -> Examples:
-    pairs = table.prepared.pairs
-    which, truth, weight = _drawn(table, np.arange(len(pairs)))
-    compared = adapted.comparer.compare(pairs.left[which], pairs.right[which])
-    inputs = adapted.habits.inputs(compared, np.empty((len(which), 0)))
-    return Examples(replace(inputs, cells=inputs.cells.astype(np.float16)), truth, weight)
+def fit_first(tables: Sequence[Table]) -> PairNetwork:
+    examples = []
+    for table in tables:
+        sample = Sample.of(table.prepared.comparer, table.prepared.pairs)
+        truth = _truth(table)[sample.which]
+        examples.append(_examples(table, sample.first_inputs(), truth, sample.margins.min(axis=0)))
+    return fit_pair_network(examples, steps=3000)
 
 
 @dataclass(frozen=True)
-class Judged:
-    """A table whose pairs the evidence network has scored."""
+class Adapted:
+    """A table with all that does not depend on the fold."""
 
     table: Table
-    scorer: PairScorer
-    odds: Floats
+    adaptation: Adaptation
+    cohesion: Cohesion
+    inputs: Inputs
+    truth: Bools
+    examples: Examples
 
-    def links(self, context: Network) -> Links:
-        pairs = self.table.prepared.pairs
-        odds = in_context(pairs, self.odds, self.scorer.habits, context, Threads())
-        return Scored(pairs, odds, np.zeros(len(odds))).links()
+    @staticmethod
+    def of(table: Table, first: PairNetwork) -> "Adapted":
+        prepared, pairs, truth = table.prepared, table.prepared.pairs, _truth(table)
+        adaptation = adapt(Sample.of(prepared.comparer, pairs), first, Dictionary())
+        compared = adaptation.comparer.compare(pairs.left, pairs.right)
+        inputs = adaptation.habits.inputs(compared, np.empty((len(pairs), 0)))
+        inputs = replace(inputs, cells=inputs.cells.astype(np.float16))
+        margins = Context.of(pairs, cosine_odds(pairs.cosine)).margins(slice(None)).min(axis=0)
+        cohesion = Cohesion.of(prepared.table, pairs.record_weights())
+        examples = _examples(table, inputs, truth, margins)
+        return Adapted(table, adaptation, cohesion, inputs, truth, examples)
 
-    def features(self, system: System) -> MergeFeatures:
-        prepared = self.table.prepared
-        cohesion = Cohesion.of(prepared.table, prepared.pairs.record_weights())
+    def features(self, evidence: PairNetwork, system: System) -> MergeFeatures:
+        prepared, adaptation = self.table.prepared, self.adaptation
+        scorer = PairScorer(adaptation.comparer, adaptation.habits, evidence, Correction())
         id_rank = prepared.order if system is System.FIRST_MENTION else None
         canonicalizer = Canonicalizer(prepared.table, {}, id_rank)
-        return MergeFeatures(self.scorer, canonicalizer, cohesion, system)
+        return MergeFeatures(scorer, canonicalizer, self.cohesion, system)
 
 
-def fit_pairs(
-    tables: Sequence[Table], examples: Sequence[Examples]
-) -> tuple[PairNetwork, PairNetwork, list[Judged]]:
-    first = fit_pair_network(examples, steps=2000)
-    adapted = [adapt(_sample(table), first, Dictionary()) for table in tables]
-    evidence = fit_pair_network(list(map(_evidence_examples, tables, adapted)), steps=5000)
-    judged = []
-    for table, each in zip(tables, adapted, strict=True):
-        scorer, pairs = (
-            PairScorer(each.comparer, each.habits, evidence, Correction()),
-            table.prepared.pairs,
-        )
-        judged.append(Judged(table, scorer, scorer.odds(pairs.left, pairs.right)))
-    return first, evidence, judged
-
-
-def fit_context(judged: Sequence[Judged]) -> Network:
+def fit_context(tables: Sequence[Adapted], odds: Sequence[Floats]) -> Network:
     parts = []
-    for each in judged:
-        context = Context.of(each.table.prepared.pairs, each.odds)
-        which, truth, weight = _drawn(each.table, np.arange(len(each.odds)))
-        inputs = context_inputs(context, each.scorer.habits, which)
-        parts.append((inputs, truth, weight, context.odds[which]))
+    for each, own in zip(tables, odds, strict=True):
+        context = Context.of(each.table.prepared.pairs, own)
+        which, weight = _drawn(each.table, own)
+        inputs = context_inputs(context, each.adaptation.habits, which)
+        parts.append((inputs, each.truth[which], weight, context.odds[which]))
     inputs, truth, weight, offset = map(np.concatenate, zip(*parts, strict=True))
     return fit_network(inputs, truth, weight, offset, width=32, steps=4000)
 
 
-def fit_merges(judged: Sequence[Judged], links: Sequence[Links]) -> dict[System, dict[str, float]]:
+def fit_merges(
+    linked: Sequence[tuple[Adapted, Links]], evidence: PairNetwork
+) -> dict[System, dict[str, float]]:
     examples: dict[System, list[MergeExamples]] = {system: [] for system in System}
-    for each, own in zip(judged, links, strict=True):
+    systems = System.JOINT, System.FIRST_MENTION
+    for each, links in linked:
         gold, barred = each.table.gold, each.table.prepared.pairs.barred
-        joint, first = each.features(System.JOINT), each.features(System.FIRST_MENTION)
-        drawn = merge_examples([joint, first], own, gold, barred, MERGES_PER_TABLE)
-        for system, found in zip((System.JOINT, System.FIRST_MENTION), drawn, strict=True):
-            share = 20_000 * each.table.weight / (len(found.truth) + 60)
+        features = [each.features(evidence, system) for system in systems]
+        drawn = merge_examples(features, links, gold, barred, MERGES_PER_TABLE)
+        for system, found in zip(systems, drawn, strict=True):
+            share = 50_000 * each.table.weight / (len(found.truth) + SMALL)
             examples[system].append(replace(found, weight=found.weight * share))
     examples[System.MENTION_ONLY] = [it.without_entities() for it in examples[System.JOINT]]
     return {system: fit_merge_weights(own, {}, penalty=10) for system, own in examples.items()}
 
 
 def fit_confidence(
-    judged: Sequence[Judged], links: Sequence[Links], weights: dict[str, float]
+    linked: Sequence[tuple[Adapted, Links]], evidence: PairNetwork, weights: dict[str, float]
 ) -> Network:
     parts = []
-    for each, own in list(zip(judged, links, strict=True))[::3]:
-        scorer = MergeScorer(each.features(System.JOINT), weights)
+    for each, links in linked[::7]:
+        scorer = MergeScorer(each.features(evidence, System.JOINT), weights)
         cluster = Clusterer(scorer, Constraints(), each.table.prepared.pairs.barred)
-        merges = cluster(own, FLOOR, Threads(), lambda done: None)
+        merges = cluster(links, FLOOR, Threads(), lambda done: None)
         labels = merges.labels_at(0.5)
-        weight = np.full(len(labels), each.table.weight / (len(labels) + 60))
-        parts.append(
-            (confidence_inputs(labels, own, merges), is_right(labels, each.table.gold), weight)
-        )
+        weight = np.full(len(labels), each.table.weight / (len(labels) + SMALL))
+        right = is_right(labels, each.table.gold)
+        parts.append((confidence_inputs(labels, links, merges), right, weight))
     inputs, truth, weight = map(np.concatenate, zip(*parts, strict=True))
     return fit_network(inputs, truth, weight, np.zeros(len(truth)), width=12, steps=2000)
 
 
-def fit_prior(tables: Sequence[Table], examples: Sequence[Examples]) -> Prior:
-    first, evidence, judged = fit_pairs(tables, examples)
-    context = fit_context(judged)
-    links = [each.links(context) for each in judged]
-    merge = fit_merges(judged, links)
-    return Prior(
-        first, evidence, context, merge, fit_confidence(judged, links, merge[System.JOINT])
-    )
+def fit_prior(tables: Sequence[Adapted], first: PairNetwork) -> Prior:
+    evidence = fit_pair_network([each.examples for each in tables], steps=7000)
+    odds = [evidence(replace(it.inputs, cells=it.inputs.cells.astype("f4"))) for it in tables]
+    context, linked = fit_context(tables, odds), []
+    for each, own in zip(tables, odds, strict=True):
+        pairs = each.table.prepared.pairs
+        revised = in_context(pairs, own, each.adaptation.habits, context, Threads())
+        linked.append((each, Scored(pairs, revised, np.zeros(len(own))).links()))
+    merge = fit_merges(linked, evidence)
+    confidence = fit_confidence(linked, evidence, merge[System.JOINT])
+    return Prior(first, evidence, context, merge, confidence)
+
+
+def write_prior(tables: Sequence[Adapted], first: PairNetwork, fold: int) -> None:
+    """Fit and write the prior without this fold; 0 is the shipped one."""
+    prior = fit_prior([each for each in tables if each.table.fold != fold], first)
+    path = HELD_OUT / f"without_fold_{fold}.json" if fold else SHIPPED
+    path.write_text(json.dumps(prior.to_dict(), separators=(",", ":")) + "\n", "utf-8")
+    print(f"Wrote {path.name}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds records/")
-    parser.add_argument("--folds", type=int, nargs="+", help="only these; 0 is the shipped prior")
     options = parser.parse_args()
     torch.set_num_threads(1)
     threadpool_limits(1)
-    tables = training_tables(options.data, GENERATED)
-    examples = [first_examples(table) for table in tables]
-    for fold in options.folds or sorted({each.fold or 0 for each in SETS}):
-        kept = [at for at, table in enumerate(tables) if table.fold != fold]
-        prior = fit_prior([tables[at] for at in kept], [examples[at] for at in kept])
-        path = HELD_OUT / f"without_fold_{fold}.json" if fold else SHIPPED
-        path.write_text(json.dumps(prior.to_dict(), separators=(",", ":")) + "\n", "utf-8")
-        print(f"Wrote {path.name}", flush=True)
+    generated = generated_tables()
+    first = fit_first(generated)
+    tables = [Adapted.of(table, first) for table in public_tables(options.data) + generated]
+    for fold in sorted({each.fold or 0 for each in SETS}):
+        write_prior(tables, first, fold)
 
 
 if __name__ == "__main__":

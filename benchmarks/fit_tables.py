@@ -15,10 +15,11 @@ from resolver.samples.varied import generate
 from resolver.tables.profile import profile
 from resolver.tables.records import Records
 
-MOST_ROWS = 12_000
-RESHAPINGS = 15
+MOST_ROWS = 7000
+RESHAPINGS = 10
+GENERATED, CROWDED = 400, 250
 # The share of the fitting that goes to the public sets, which are few but real.
-PUBLIC_SHARE = 0.5
+PUBLIC_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def _reshaped(public: PublicSet, data: Path, weight: float) -> Iterator[Table]:
     random = np.random.default_rng(list(public.name.encode()))
     for shape in range(RESHAPINGS):
         entities = gold.max() + 1
-        share = min(1, MOST_ROWS / len(gold)) * (1, 1, 1, 1, 1, 0.5, 0.15, 0.03)[shape % 8]
+        share = min(1, MOST_ROWS / len(gold)) * (1, 1, 0.6, 1, 0.5, 0.3, 0.3, 0.1)[shape % 8]
         kept = (random.random(entities) < max(share, 20 / entities))[gold]
         with_duplicates = (1, 0, 1, 0.15, 0.5)[shape % 5]
         shuffled = random.permutation(len(gold))
@@ -62,14 +63,23 @@ def _reshaped(public: PublicSet, data: Path, weight: float) -> Iterator[Table]:
         yield _table(f"{public.name} {shape}", public.fold, part, gold[rows], once, own)
 
 
-def training_tables(data: Path, generated: int) -> list[Table]:
-    """Every table, ready for scoring."""
+def public_tables(data: Path) -> list[Table]:
+    """The public sets that may be fitted on, each in several shapes."""
     public = [each for each in SETS if each.fold is not None]
     tables = [it for each in public for it in _reshaped(each, data, PUBLIC_SHARE / len(public))]
-    for seed in range(generated):
-        sample = generate(seed)
+    return [table for table in tables if len(table.prepared.pairs)]
+
+
+def generated_tables() -> list[Table]:
+    """Tables of every domain, and small tables of people that are crowded with relatives."""
+    samples = [generate(seed) for seed in range(GENERATED)]
+    relatives = ("twin", "junior", "spouse", "twin", "junior", "child", "namesake")
+    for seed in range(CROWDED):
+        rows = (10, 16, 25, 40, 70, 120, 300, 800)[seed % 8]
+        samples.append(generate(GENERATED + seed, "people", rows, relatives[seed % len(relatives)]))
+    tables = []
+    for number, sample in enumerate(samples):
         records = Records.from_frame(sample.records, id="record_id", source=sample.source)
-        weight = (1 - PUBLIC_SHARE) / generated
-        name = f"{sample.domain} {seed}"
+        name, weight = f"{sample.domain} {number}", (1 - PUBLIC_SHARE) / len(samples)
         tables.append(_table(name, None, records, sample.labels, sample.one_per_source, weight))
     return [table for table in tables if len(table.prepared.pairs)]

@@ -28,6 +28,7 @@ CROSS_PAIRS, DETAILED_CROSS_PAIRS = 4, 16
 RECORDS_CHECKED, DETAILED_RECORDS_CHECKED = 1, 4
 RECORDS_CANONICALIZED = 16
 PROPOSALS_PER_CHUNK = 4000
+NEVER = -20.0
 SCORE_BINS = (0.1, 0.5, 0.9)
 
 
@@ -36,6 +37,7 @@ class Judged:
     """Pairs of records: their log-odds, and by column (NaN if blank) the paper's comparisons."""
 
     odds: Floats
+    surprise: Floats
     equal: Floats
     cosine: Floats
     conflict: Floats
@@ -75,7 +77,8 @@ class MergeFeatures:
         for chunk in self.scorer.comparer.chunks(len(rows)):
             compared = self.scorer.comparer.compare(rows[chunk], rows[chunk] + len(rows), codes)
             grids = (compared.grid(measure, width) for measure in (EQUAL, COSINE, CONFLICT))
-            parts.append((np.clip(np.add(*self.scorer.judge(compared)), -9, 9), *grids))
+            odds = np.clip(np.add(*self.scorer.judge(compared)), -9, 9)
+            parts.append((odds, self.scorer.habits.surprise(compared), *grids))
         return Judged(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _pooled(self, grid: Floats) -> Floats:
@@ -133,6 +136,11 @@ class MergeFeatures:
         features = {
             "entities: log-odds": between.odds / 4,
             "entities: log-odds, by smaller size": between.odds / 4 * np.log(smaller),
+            "entities: log-odds below 0": np.minimum(between.odds, 0) / 4,
+            "entities: log-odds below 2": np.clip(between.odds - 2, -4, 0) / 2,
+            "entities: surprise": np.minimum(between.surprise, 3),
+            "entities: surprise, if unlikely": np.minimum(between.surprise, 3)
+            * expit(-between.odds),
             "entities: probability": expit(between.odds),
             "entities: exact": self._pooled(between.equal),
             "entities: cosine": self._pooled(between.cosine),
@@ -147,8 +155,10 @@ class MergeFeatures:
 
     def _aggregated(self, group: str, run: Ints, judged: Judged, of: Proposals) -> Features:
         scores = [judged.odds / 4, *map(self._pooled, (judged.cosine, judged.conflict))]
-        scores.append(self._pooled(judged.equal))
-        names = [f"{group}: {name}" for name in ("log-odds", "cosine", "conflict", "exact")]
+        scores += [self._pooled(judged.equal), np.minimum(judged.surprise, 3)]
+        scores.append(scores[-1] * expit(-judged.odds))
+        measures = "log-odds", "cosine", "conflict", "exact", "surprise", "surprise, if unlikely"
+        names = [f"{group}: {name}" for name in measures]
         plain = aggregate.reals(run, np.stack(scores, axis=1), len(of), ())
         binned = aggregate.reals(run, expit(judged.odds)[:, None], len(of), SCORE_BINS)
         features = dict(zip(aggregate.real_names(names, ()), plain.T, strict=True))
@@ -193,4 +203,9 @@ class MergeScorer:
             chunk = np.arange(start, min(start + PROPOSALS_PER_CHUNK, len(odds)))
             for name, values in self.features(proposals.take(chunk)).items():
                 odds[chunk] += self.weights.get(name, 0.0) * values
+        # Senior and Junior are two people, however much else they share.
+        stated = self.features.canonicalize.table.generations(proposals.members)
+        if len(odds) and not np.isnan(stated).all():
+            stated = np.fmax.reduceat(stated, proposals.starts[:-1])
+            odds[np.abs(stated[proposals.left] - stated[proposals.right]) > 0] = NEVER
         return odds

@@ -16,8 +16,7 @@ from resolver.matching.scorer import (
 # The spread of each weight before any label is seen, in log-odds.
 WHOLE_SPREAD = np.array([1.0, 0.5, 0.7, 0.7, 0.7, 0.7, 0.7])
 COLUMN_SPREAD = 0.6
-# However sure the prior was, one slip of a curator's finger must not overturn it.
-SUREST_ODDS = 4
+SUREST_ODDS = 8
 
 
 def correction_terms(scorer: PairScorer, left: Ints, right: Ints) -> Floats:

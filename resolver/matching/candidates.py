@@ -14,7 +14,7 @@ from resolver.arrays import Floats, Ints, expand, offsets, ranks, scramble
 from resolver.matching.compiled import kernel
 from resolver.matching.encoding import Encoded
 from resolver.matching.frequencies import Weights
-from resolver.matching.trigrams import coverage, slot
+from resolver.matching.trigrams import coverage
 from resolver.matching.values import Hashes, Values
 
 NEIGHBOURS = 12
@@ -42,7 +42,7 @@ def terms(table: Encoded) -> tuple[Ints, Hashes]:
     """Each record's words, and those of its values that say more than their words do."""
     rows, values = table.cells()
     run, words = table.words_of(values)
-    lengths = np.diff(table.values.gaps[table.values.first_word])
+    lengths = np.diff(table.values.bounds)
     whole = ((table.values.word_counts > 1) | (lengths <= 5))[values]
     return (
         np.concatenate([rows[run], rows[whole]]),
@@ -86,30 +86,24 @@ def _paired(count: int, holders: Ints, sizes: Ints) -> tuple[Ints, Hashes]:
     return np.concatenate(rows), np.concatenate(pairs)
 
 
-@kernel
-def _slots(chars: Ints, places: Ints) -> None:
-    for each in range(len(places)):
-        places[each] = slot(chars, places[each])
-
-
-def _trigram_keys(table: Encoded) -> tuple[Ints, Hashes]:
-    bounds = table.values.gaps[table.values.first_word]
+def _trigram_keys(table: Encoded, weights: Weights) -> tuple[Ints, Hashes]:
+    bounds = weights.bounds
     lengths = np.append(np.minimum(np.diff(bounds) - 1, 100), 0)
     needs = lengths[table.codes].sum(axis=1)
     served = np.sort(needs)[np.cumsum(np.sort(needs)) <= TRIGRAM_KEYS]
     chosen = np.flatnonzero(needs <= served.max(initial=0))[: 2 * len(served)]
     rows, values = table.take(chosen).cells()
     run, place = expand(lengths[values])
-    places = bounds[values][run] + 1 + place
-    _slots(table.values.chars, places)
-    return chosen[rows][run], scramble(places)
+    trigrams = weights.trigrams[bounds[values][run] + 1 + place]
+    return chosen[rows][run[trigrams > 0]], scramble(trigrams[trigrams > 0])
 
 
-def index(table: Encoded) -> Postings:
+def index(table: Encoded, weights: Weights) -> Postings:
     """The postings of these records."""
     count = len(table)
     words = _sorted(count, *terms(table))
-    parts = [words, _sorted(count, *_paired(count, *words)), _sorted(count, *_trigram_keys(table))]
+    others = _paired(count, *words), _trigram_keys(table, weights)
+    parts = [words, *(_sorted(count, *keys) for keys in others)]
     holders, sizes = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
     share = np.repeat([1.0, 0.4, 0.3], [len(own) for _, own in parts])
     worth = (share * np.log((count + 1) / sizes)).astype(np.float32)
@@ -178,7 +172,7 @@ def search(within: Index, rows: Ints) -> tuple[Ints, Ints, Floats]:
 
 
 def worth_comparing(record: Ints, cosine: Floats) -> Ints:
-    """The positions of each record's best neighbours; the further down, the more they must share."""
+    """The positions of each record's best neighbours: the lower their rank, the more alike."""
     place = ranks(record, cosine)
     needed = np.interp(place, [0, 1, 2, 5, NEIGHBOURS], [0.03, 0.12, 0.22, 0.3, 0.35])
     return np.flatnonzero((place < NEIGHBOURS) & (cosine >= needed))

@@ -9,12 +9,13 @@ import pandas as pd
 from resolver.arrays import Floats, Ints, Strings, expand, offsets, scramble
 from resolver.matching.values import Hashes, Values, pack
 from resolver.tables.kinds import Kind
-from resolver.tables.normalise import generations, normalise
+from resolver.tables.normalise import normalise
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
 
 # Text past this length adds time, and next to nothing about what a record refers to.
 COMPARED_CHARACTERS = 600
+GENERATIONS = {"sr": 1, "jr": 2, "ii": 2, "iii": 3, "iv": 4}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Encoded:
     column: Ints
     """The column of each value."""
     number: Floats
-    """A number's size, a date's year, a code for a name's Jr or Sr; otherwise NaN."""
+    """A number's size, a date's year, the generation that a name's Jr or Sr states; otherwise NaN."""
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -57,6 +58,13 @@ class Encoded:
     def word_keys(self) -> Hashes:
         """A hash of each word together with its column."""
         return self.values.word_hash ^ scramble(np.repeat(~self.column, self.values.word_counts))
+
+    def generations(self, rows: Ints) -> Floats:
+        """The generation that each of these records' names states, or NaN."""
+        names = [at for at, profile in enumerate(self.profiles) if profile.kind is Kind.NAME]
+        codes = self.codes[rows][:, names]
+        stated = np.where(codes >= 0, self.number[codes] if len(self.number) else 0, np.nan)
+        return np.asarray(np.fmax.reduce(stated, axis=1, initial=np.nan))
 
     def record_keys(self) -> Hashes:
         """A hash of each record's normalised values."""
@@ -106,8 +114,8 @@ def _numbers(texts: Strings, kind: Kind) -> Floats:
         return np.full(len(texts), np.nan)
     written = pd.Series(texts, dtype="str")
     if kind is Kind.NAME:
-        rank = {word: 100.0**place for place, word in enumerate(sorted(generations()))}
-        return written.str.replace(r".* ", "", regex=True).map(rank).to_numpy(dtype=float)
+        endings = [written.str.endswith(f" {word}") for word in GENERATIONS]
+        return np.select(endings, list(GENERATIONS.values()), np.nan)
     written = written.str.slice(0, 4) if kind is Kind.DATE else written
     numbers = pd.to_numeric(written, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     return np.where(np.isfinite(numbers), numbers, np.nan)

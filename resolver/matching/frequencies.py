@@ -5,14 +5,15 @@ otherwise the name of a frequent customer would look like a common name.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from resolver.arrays import Floats, Ints
 from resolver.matching.encoding import Encoded
-from resolver.matching.trigrams import SLOTS, count_trigrams
+from resolver.matching.trigrams import SLOTS, trigram_slots
 from resolver.matching.values import Hashes, pack
 from resolver.tables.kinds import Kind
 from resolver.tables.normalise import legal_forms
@@ -31,6 +32,10 @@ class Weights(NamedTuple):
     trigram: Floats
     damping: Floats
     """A factor for the trigrams of each value, so that a description does not drown a name."""
+    trigrams: Ints
+    """The trigram around each character. Their numbers are dense, so that tables stay in cache."""
+    bounds: Ints
+    """The space before each value."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,15 +47,21 @@ class Counts:
 
     @staticmethod
     def of(keys: Hashes, weights: Floats) -> "Counts":
-        distinct, inverse = np.unique(keys, return_inverse=True)
+        inverse, distinct = pd.factorize(keys)
         counts = np.bincount(inverse, weights, len(distinct)).astype(np.float32)
         return Counts(distinct[counts > 1], counts[counts > 1])
+
+    @cached_property
+    def _index(self) -> "pd.Index[int]":
+        index = pd.Index(self.keys)
+        index.get_indexer(index[:1])  # pandas builds its hash table lazily, and without a lock.
+        return index
 
     def __getitem__(self, keys: Hashes) -> Floats:
         if not len(self.keys):
             return np.ones(len(keys), dtype=np.float32)
-        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return np.where(self.keys[places] == keys, self.counts[places], np.float32(1))
+        places = self._index.get_indexer(pd.Index(keys))
+        return np.where(places >= 0, self.counts[places], np.float32(1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +79,8 @@ class Frequencies:
         uses = np.bincount(values, weights[rows], len(table.texts)).astype(np.float64)
         keys = np.concatenate([table.value_keys(), table.word_keys()])
         terms = Counts.of(keys, np.concatenate([uses, np.repeat(uses, table.values.word_counts)]))
-        trigrams = np.zeros(SLOTS)
-        count_trigrams(table.values, uses, trigrams)
+        by_character = np.repeat(uses, np.diff(table.values.bounds))
+        trigrams = np.bincount(trigram_slots(table.values)[1:], by_character, SLOTS)
         return Frequencies(float(weights.sum()), terms, trigrams.astype(np.float32))
 
     def information(self, counts: Floats) -> Floats:
@@ -85,10 +96,15 @@ class Frequencies:
         firms = np.array([it.kind is Kind.ORGANISATION for it in table.profiles], dtype=bool)
         in_firm = np.repeat(firms[table.column], values.word_counts)
         word[in_firm & np.isin(values.word_hash, _legal_form_hashes())] = 0.1
-        lengths: Ints = np.diff(values.gaps[values.first_word])
-        damping = np.minimum(1, FULL_WEIGHT_LENGTH / lengths) ** 0.75
+        bounds, slots = values.bounds, trigram_slots(values)
+        damping = np.minimum(1, FULL_WEIGHT_LENGTH / np.diff(bounds)) ** 0.75
+        used = np.zeros(SLOTS, dtype=bool)
+        used[slots] = True
+        trigram = self.information(self.trigrams[used])
+        trigram[0] = 0
+        trigrams = (np.cumsum(used, dtype=np.uint32) - np.uint32(1))[slots]
         value = self.information(self.terms[table.value_keys()])
-        return Weights(value, word, self.information(self.trigrams), damping.astype(np.float32))
+        return Weights(value, word, trigram, damping.astype(np.float32), trigrams, bounds)
 
 
 @cache

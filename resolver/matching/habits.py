@@ -14,14 +14,14 @@ from resolver.matching.comparisons import BOTH, Comparisons
 from resolver.matching.encoding import Encoded
 from resolver.matching.network import Inputs
 
-# Listed here, not taken from `Kind`: stored models depend on the order.
-KINDS = ("name", "organisation", "address", "date", "number", "code", "phone", "email")
-KINDS += ("category", "list", "text")  # type: ignore[assignment]
+# Listed here, not taken from `Kind`: the prior's weights depend on the order.
+KINDS = "name organisation address date number code phone email category list text".split()  # noqa: SIM905
 LEVELS = ("equal", "one edit", "compatible", "mostly alike", "partly alike", "unlike")
 # What to expect of each level before the table has said anything, worth this many pairs.
 AMONG_MATCHES = 6 * np.array([0.62, 0.1, 0.12, 0.07, 0.04, 0.05])
 AMONG_NEAR_MISSES = 6 * np.array([0.2, 0.04, 0.06, 0.1, 0.2, 0.4])
 AMONG_STRANGERS = 2 * np.array([0.01, 0.01, 0.02, 0.04, 0.12, 0.8])
+_VERDICTS = np.array([0, 0, 0, 1, 1, 1, 2])
 
 
 def levels(cells: Floats) -> Ints:
@@ -45,24 +45,38 @@ class Habits:
     columns: Floats
     """A description of each column."""
     odds: Floats
-    """By column and level: log-odds against strangers, against near misses, and among matches."""
+    """By column and level: log-odds against strangers and against near misses, and the log of
+    the level's share among matches, and among those that disagree in nothing else."""
     independence: Floats
     """For each column, 1 if it repeats no other, 1/2 if it repeats one, and so on."""
     importance: Floats
     """How well each column tells matches from near misses."""
+    groups: Ints
+    """Each column's kind, as a position in `KINDS`; one past the last for a family name."""
     table: Floats
+
+    def surprise(self, compared: Comparisons) -> Floats:
+        """For each pair, how unlike this table's matches its outright disagreements are."""
+        level, column = levels(compared.cells), compared.column
+        unusual = -self.odds[column, level, 3] * self.independence[column] * (level >= 3)
+        return np.bincount(compared.pair, unusual, len(compared)).astype(np.float32)
 
     def inputs(self, compared: Comparisons, extra: Floats) -> Inputs:
         """The networks' view of these comparisons, with `extra` features for each pair."""
         pair, column, count = compared.pair, compared.column, len(compared)
-        place = column * (len(LEVELS) + 1) + levels(compared.cells)
-        odds = self.odds.reshape(-1, 3).take(place, axis=0)
+        level, kinds = levels(compared.cells), len(KINDS) + 1
+        odds = self.odds.reshape(-1, 4).take(column * (len(LEVELS) + 1) + level, axis=0)
         share, both = self.independence[column], compared.cells[:, BOTH]
-        totals = [np.bincount(pair, share * odds[:, each], count) for each in range(3)]
+        totals = [np.bincount(pair, share * odds[:, each], count) for each in range(4)]
         filled = [np.bincount(pair, share * cells, count) for cells in (both, 1 - both)]
         summary = np.arcsinh(np.stack([*totals, *filled], axis=1) / 2)
+        # Whether some column of each kind agrees, and whether one disagrees: relatives share an
+        # address and a family name, but not a given name or a date.
+        by_kind = np.zeros((count, kinds, 3), dtype=np.float32)
+        by_kind[pair, self.groups[column], _VERDICTS[level]] = 1
+        verdicts = by_kind[:, :, :2].reshape(count, 2 * kinds)
         table = np.broadcast_to(self.table, (count, len(self.table)))
-        whole = np.hstack([compared.whole, summary, extra, table], dtype=np.float32)
+        whole = np.hstack([compared.whole, summary, verdicts, extra, table], dtype=np.float32)
         return Inputs(pair, column, np.hstack([compared.cells, odds]), self.columns, whole)
 
 
@@ -71,11 +85,13 @@ def observe(
 ) -> Habits:
     """Learn habits from candidate pairs with their chance of a `match`, and from random pairs."""
     count = len(table.profiles)
-    matches = _shares(sample, match, count, AMONG_MATCHES)
-    near = _shares(sample, (1 - match) * sample.whole[:, 0] ** 2 * 3, count, AMONG_NEAR_MISSES)
-    random = _shares(strangers, np.ones(len(strangers)), count, AMONG_STRANGERS)
-    odds = np.zeros((count, len(LEVELS) + 1, 3), dtype=np.float32)
-    odds[:, :-1] = np.log(np.stack([matches / random, matches / near, matches], axis=2)) / 3
+    matches = _shares(sample, match[sample.pair], count, AMONG_MATCHES)
+    clean = _shares(sample, _if_otherwise_clean(sample, match, matches), count, AMONG_MATCHES)
+    missed = (1 - match) * sample.whole[:, 0] ** 2 * 3
+    near = _shares(sample, missed[sample.pair], count, AMONG_NEAR_MISSES)
+    random = _shares(strangers, np.ones(len(strangers.pair)), count, AMONG_STRANGERS)
+    odds = np.zeros((count, len(LEVELS) + 1, 4), dtype=np.float32)
+    odds[:, :-1] = np.log(np.stack([matches / random, matches / near, matches, clean], axis=2)) / 3
     independence = _independence(sample.grid(SIMILARITY, count), match, strangers)
     paired = np.bincount(sample.column, sample.both * match[sample.pair], count)
     paired = (paired + 1) / (match.sum() + 2)
@@ -94,17 +110,43 @@ def observe(
         paired,
         separation,
         *(np.cumsum(shares, axis=1)[:, level] for shares in (matches, near) for level in (0, 2, 4)),
+        -np.log(clean[:, 3:].sum(axis=1)) / 3,
         -np.log(random[:, :3].sum(axis=1)) / 6,
     ]
     columns = np.array(described, dtype=np.float32).reshape(len(described), count).T
     importance = (separation + 0.05) * independence
-    return Habits(columns, odds, independence, importance, facts.astype(np.float32))
+    family = len(KINDS)
+    groups = [family if it.name_part == "family" else _kind(it.kind) for it in table.profiles]
+    return Habits(
+        columns,
+        odds,
+        independence,
+        importance,
+        np.array(groups, dtype=int),
+        facts.astype(np.float32),
+    )
+
+
+def _kind(kind: str) -> int:
+    return KINDS.index(kind if kind in KINDS else "code")
+
+
+def _if_otherwise_clean(sample: Comparisons, match: Floats, matches: Floats) -> Floats:
+    """For each cell, its pair's chance of a match, kept only if the other columns bear it out.
+
+    Slips in different columns are about independent, while relatives differ in several columns
+    at once. So the pairs that disagree nowhere else show a column's true rate of slips.
+    """
+    level, reliable = levels(sample.cells), np.square(matches[:, :3].sum(axis=1))[sample.column]
+    doubt = reliable * np.array([0, 0.2, 0.1, 2, 3, 3, 0.7])[level]
+    elsewhere = np.bincount(sample.pair, doubt, len(sample))[sample.pair] - doubt
+    return np.asarray(match[sample.pair] * np.exp(-elsewhere))
 
 
 def _shares(compared: Comparisons, weight: Floats, columns: int, prior: Floats) -> Floats:
     width = len(LEVELS) + 1
     place = compared.column * width + levels(compared.cells)
-    counts = np.bincount(place, weight[compared.pair], columns * width).reshape(columns, width)
+    counts = np.bincount(place, weight, columns * width).reshape(columns, width)
     counts = counts[:, :-1] + prior
     return np.asarray(counts / counts.sum(axis=1, keepdims=True))
 

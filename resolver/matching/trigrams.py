@@ -1,6 +1,6 @@
 """Whole records compared by their character trigrams, whichever column these stand in.
 
-A record's trigrams are marked in a table of slots with a stamp that changes from record to
+A record's trigrams are marked in a table with a stamp that changes from record to
 record, so the table never needs clearing and a pair costs only the length of its text.
 """
 
@@ -32,22 +32,20 @@ FOUND, MISSING, RAREST_FOUND, RAREST_MISSING, BEST_CODE, WORST_CODE = range(6)
 NUMBERS_FOUND, NUMBERS_MISSING, COVERED = range(6, 9)
 
 
-@inner
-def slot(chars: Ints, at: int) -> int:
-    """The slot of the trigram around this character."""
-    mixed = np.int64(chars[at - 1]) * 1000003 + np.int64(chars[at])
-    mixed = (mixed * 998244353 + np.int64(chars[at + 1])) * 0x2545F4914F6CDD1D
-    return (mixed >> 40) & (SLOTS - 1)  # type: ignore[return-value]
-
-
 @kernel
-def count_trigrams(values: Values, uses: Floats, counts: Floats) -> None:
-    """Add each value's uses to the slots of its trigrams."""
-    for value in range(len(uses)):
-        begin, end = values.first_word[value], values.first_word[value + 1]
-        for at in range(values.gaps[begin] + 1, values.gaps[end]):
-            if values.chars[at] != SPACE:
-                counts[slot(values.chars, at)] += uses[value]
+def _hash(chars: Ints, slots: Ints) -> None:
+    for at in range(1, len(chars) - 1):
+        if chars[at] != SPACE:
+            mixed = np.int64(chars[at - 1]) * 1000003 + np.int64(chars[at])
+            mixed = (mixed * 998244353 + np.int64(chars[at + 1])) * 0x2545F4914F6CDD1D
+            slots[at] = max((mixed >> 40) & (SLOTS - 1), 1)
+
+
+def trigram_slots(values: Values) -> Ints:
+    """For each character, the slot that the trigram around it hashes to; 0 for a space."""
+    slots = np.zeros(len(values.chars), dtype=np.uint32)
+    _hash(values.chars, slots)
+    return slots
 
 
 @inner
@@ -57,28 +55,25 @@ def _mark(
     record: Ints,
     marks: Floats,
     side: int,
-    stamp: float,
-    other_stamp: float,
+    stamp: np.float32,
+    other_stamp: np.float32,
 ) -> tuple[float, float]:
     """Mark a record; return its squared length, and its product with the other side's record."""
-    square = product = 0.0
-    own, other = 2 * side, 2 - 2 * side
+    square = product = np.float32(0)
+    own, other = np.uint64(2 * side), np.uint64(2 - 2 * side)
+    own_weight, other_weight = np.uint64(2 * side + 1), np.uint64(3 - 2 * side)
     for value in record:
         if value < 0:
             continue
-        begin, end = values.first_word[value], values.first_word[value + 1]
-        for at in range(values.gaps[begin] + 1, values.gaps[end]):
-            if values.chars[at] == SPACE:
-                continue
-            place = slot(values.chars, at)
-            weight = weights.trigram[place] * weights.damping[value]
-            before = marks[place, own + 1] * (marks[place, own] == stamp)
-            weight = max(weight, before)
-            marks[place, own], marks[place, own + 1] = stamp, weight
-            square += weight * weight - before * before
-            shared = marks[place, other + 1] * (marks[place, other] == other_stamp)
+        damping = weights.damping[value]
+        for place in weights.trigrams[weights.bounds[value] + 1 : weights.bounds[value + 1]]:
+            before = marks[place, own_weight] * np.float32(marks[place, own] == stamp)
+            weight = max(weights.trigram[place] * damping, before)
+            marks[place, own], marks[place, own_weight] = stamp, weight
+            square += (weight - before) * (weight + before)
+            shared = marks[place, other_weight] * np.float32(marks[place, other] == other_stamp)
             product += (weight - before) * shared
-    return square, product
+    return float(square), float(product)
 
 
 @inner
@@ -88,7 +83,7 @@ def _look_up(
     record: Ints,
     marks: Floats,
     side: int,
-    stamp: float,
+    stamp: np.float32,
     columns: Floats,
     summary: Floats,
 ) -> None:
@@ -101,11 +96,10 @@ def _look_up(
         value_seen = value_total = 0.0
         damping = weights.damping[value]
         for word in range(values.first_word[value], values.first_word[value + 1]):
-            seen = total = 0.0
-            for at in range(values.gaps[word] + 1, values.gaps[word + 1]):
-                place = slot(values.chars, at)
+            seen = total = np.float32(0)
+            for place in weights.trigrams[values.gaps[word] + 1 : values.gaps[word + 1]]:
                 total += weights.trigram[place]
-                seen += weights.trigram[place] * (marks[place, 2 * side] == stamp)
+                seen += weights.trigram[place] * np.float32(marks[place, 2 * side] == stamp)
             share, information = seen / total, weights.word[word] * damping
             value_seen += share * weights.word[word]
             value_total += weights.word[word]
@@ -139,13 +133,13 @@ def _compare(
     columns: Floats,
     sides: Floats,
 ) -> None:
-    left_stamp = left_square = 0.0
+    left_stamp, left_square, never = np.float32(0), 0.0, np.float32(-1)
     first, second = np.int64(0), np.int64(1)
     for pair in range(len(left)):
-        one, other, stamp = codes[left[pair]], codes[right[pair]], pair + 1.0
+        one, other, stamp = codes[left[pair]], codes[right[pair]], np.float32(pair + 1)
         if pair == 0 or left[pair] != left[pair - 1]:
             left_stamp = stamp
-            left_square = _mark(values, weights, one, marks, first, stamp, -1.0)[0]
+            left_square = _mark(values, weights, one, marks, first, stamp, never)[0]
         square, product = _mark(values, weights, other, marks, second, stamp, left_stamp)
         cosine[pair] = product / max(np.sqrt(left_square * square), 1e-9)
         if len(sides):
@@ -167,7 +161,7 @@ def coverage(
     cosine = np.empty(len(left), dtype=np.float32)
     columns = np.zeros((count, 2, codes.shape[1]), dtype=np.float32)
     sides = np.zeros((count, 2, len(SIDE)), dtype=np.float32)
-    marks = np.zeros((SLOTS, 4), dtype=np.float32)
+    marks = np.zeros((len(weights.trigram), 4), dtype=np.float32)
     rows = np.ascontiguousarray(codes, np.int32), left.astype(np.int64), right.astype(np.int64)
     _compare(values, weights, *rows, marks, cosine, columns, sides)
     return cosine, columns, sides

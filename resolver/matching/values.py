@@ -35,6 +35,11 @@ class Values(NamedTuple):
     def word_counts(self) -> Ints:
         return np.diff(self.first_word)
 
+    @property
+    def bounds(self) -> Ints:
+        """Where the space before each value is, and the space after the last."""
+        return self.gaps[self.first_word]
+
 
 def pack(texts: Sequence[str]) -> Values:
     """Pack values that are not blank and whose words are joined by single spaces."""

@@ -71,7 +71,7 @@ def find_pairs(table: Encoded, weights: Weights, barred: Ints, workers: Workers)
     rows = np.flatnonzero((copies.sizes > 0) & (table.codes >= 0).any(axis=1))
     distinct = table.take(rows)
     index = candidates.Index(
-        candidates.index(distinct), table.values, weights, distinct.codes, barred[rows]
+        candidates.index(distinct, weights), table.values, weights, distinct.codes, barred[rows]
     )
     tasks = min(-(-len(rows) // RECORDS_PER_TASK), MOST_TASKS)
     chunks = np.array_split(np.arange(len(rows)), tasks) if tasks else []
