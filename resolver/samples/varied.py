@@ -22,8 +22,13 @@ MOST_COLUMNS = 20
 SOURCE_COLUMN = "source"
 
 
-def generate(seed: int, domain: str | None = None, rows: int | None = None) -> Sample:
-    """A table with its gold labels. What is not given follows from the seed."""
+def generate(
+    seed: int, domain: str | None = None, rows: int | None = None, relative: str | None = None
+) -> Sample:
+    """A table with its gold labels. What is not given follows from the seed.
+
+    `relative` names one of the domain's kinds of look-alike, such as "twin", to make common.
+    """
     dice = Random(f"shape {seed}")
     name = domain or dice.choices(list(domains()), [each.weight for each in domains().values()])[0]
     locale = dice.choice(LOCALES) if dice.random() < 0.45 else LOCALES[0]
@@ -37,6 +42,11 @@ def generate(seed: int, domain: str | None = None, rows: int | None = None) -> S
         shares = writer.rng.dirichlet(np.full(dice.choice([1, 2, 3, 4, 6, 10]), 1.5))
         written_by = writer.rng.choice(len(shares), rows, p=shares)
     recipe = _recipe(domains()[name], entities, written_by, writer)
+    if relative is not None:
+        kinds = recipe.domain.relatives
+        kinds = {**kinds, relative: kinds[relative].model_copy(update={"weight": 30})}
+        crowded = recipe.domain.model_copy(update={"relatives": kinds})
+        recipe = replace(recipe, domain=crowded, kinship=_log_uniform(dice, 0.05, 0.4))
     cells, labels = write_table(replace(recipe, repeats=0) if once else recipe, writer)
     cells |= _record_columns(writer, rows, MOST_COLUMNS - len(cells))
     cells = _headed(cells, dice)
