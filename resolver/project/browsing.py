@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from resolver.arrays import Ints
 from resolver.errors import InputError
+from resolver.project import naming, values
 from resolver.project import search as searching
-from resolver.project import values
 from resolver.project.identity import entity_ids
 from resolver.project.marks import Status
 from resolver.project.page import Page, window
@@ -69,7 +69,7 @@ def entities_page(state: State, numbers: Ints, total: int, **more: Any) -> Page:
         "confidence": clustering.entity_confidence[numbers],
         "disagreement": clustering.entity_disagreement[numbers].astype(float).round(4),
         "status": statuses[state.marks.status_codes()[numbers]],
-        "label": pd.Series(values.labels(state, canonical), dtype=TEXT),
+        "label": pd.Series(naming.labels(state, canonical), dtype=TEXT),
     }
     return Page(pd.DataFrame(ours | more), canonical, total)
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from resolver.arrays import Ints
-from resolver.project import values
+from resolver.project import naming, values
 from resolver.project.identity import Overlap, entity_id
 from resolver.project.state import State
-from resolver.tables.wording import listed
+from resolver.tables.wording import counted, listed
 
 EXAMPLES = 200
 _COLUMNS = ["entity_id", "change", "records_before", "records_after"]
@@ -35,15 +35,19 @@ class Changes:
     records_added: int
     questions: int
     examples: pd.DataFrame
+    first_run: bool
 
     @property
     def sentence(self) -> str:
+        entities = f"{self.entities_after:,} {'entity' if self.entities_after == 1 else 'entities'}"
+        if self.first_run:
+            records = counted(self.entities_before, "record")
+            return f"{records} became {entities}, {self.merged:,} with duplicates."
         kinds = ("merged", "split", "regrouped", "grown", "founded")
         happened = [f"{getattr(self, kind):,} {kind}" for kind in kinds if getattr(self, kind)]
-        total = f"{self.entities_after:,} {'entity' if self.entities_after == 1 else 'entities'}"
         if not happened:
-            return f"{total}; none changed."
-        return f"{total}, from {self.entities_before:,}: {listed(happened)}."
+            return f"{entities}; none changed."
+        return f"From {self.entities_before:,} to {entities}: {listed(happened)}."
 
     def to_dict(self) -> dict[str, Any]:
         return {**vars(self), "examples": self.examples[_COLUMNS].to_numpy(object).tolist()}
@@ -87,6 +91,7 @@ def between(action: str, before: Ints, after: Ints, questions: int = 0) -> Chang
         **{kind: int(mask.sum()) for kind, mask in kinds.items()},
         records_added=len(after) - len(before),
         questions=questions,
+        first_run=False,
         examples=pd.DataFrame(examples, columns=_COLUMNS),
     )
 
@@ -94,7 +99,7 @@ def between(action: str, before: Ints, after: Ints, questions: int = 0) -> Chang
 def labelled(state: State, changes: Changes) -> Changes:
     """The changes, with a short text that names each example."""
     numbers = np.array([state.entity_number(one) for one in changes.examples["entity_id"]], int)
-    labels = values.labels(state, values.choose(state, numbers).frame())
+    labels = naming.labels(state, values.choose(state, numbers).frame())
     return replace(changes, examples=changes.examples.assign(label=labels))
 
 

@@ -1,6 +1,7 @@
 """The project against its gold, already aggregated for charts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache, wraps
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,13 @@ THRESHOLDS = tuple(np.round(np.arange(0.05, 1, 0.05), 2).tolist())
 _SCORE_COLUMNS = ["clustering", "scope", "metric", "precision", "recall", "f1"]
 
 
+def _remembered(compute: Callable[[State], pd.DataFrame]) -> Callable[[State], pd.DataFrame]:
+    """A page asks again at each click, for figures that take seconds on a large table."""
+    cached = lru_cache(maxsize=2)(compute)
+    return wraps(compute)(lambda state: cached(state).copy())
+
+
+@_remembered
 def scores(state: State) -> pd.DataFrame:
     """Every metric for the engine's own proposal, for its latest run, and for the curated state."""
     clusterings = {}
@@ -30,6 +38,7 @@ def scores(state: State) -> pd.DataFrame:
     return _scores(state, clusterings | {"curated": state.clustering.entity})
 
 
+@_remembered
 def baseline_scores(state: State) -> pd.DataFrame:
     """Every metric for the joint model and its baselines; empty until they have been compared."""
     part = state.part("baselines")
@@ -40,6 +49,7 @@ def baseline_scores(state: State) -> pd.DataFrame:
     )
 
 
+@_remembered
 def threshold_curve(state: State) -> pd.DataFrame:
     """The latest run's pairwise scores at each threshold, on gold that was not trained on."""
     truth = next(iter(_scopes(state).values()))

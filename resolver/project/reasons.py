@@ -63,19 +63,26 @@ def explain_entities(state: State, left: str, right: str) -> Reason:
 
 
 def nearest(state: State, entity_id: str, limit: int = 5) -> Page:
-    """The other entities with the records most like this one's, the nearest first."""
-    number, entity = state.entity_number(entity_id), state.clustering.entity
-    links = evidence.links_touching(state, state.clustering.members([number]))
-    others = np.where(entity[links.left] == number, entity[links.right], entity[links.left])
+    """The entities with records like this one's, each with the probability of being the same."""
+    number, clustering = state.entity_number(entity_id), state.clustering
+    rows = clustering.members([number])
+    links = evidence.links_touching(state, rows)
+    left, right = clustering.entity[links.left], clustering.entity[links.right]
+    others = np.where(left == number, right, left)
     best = np.sort(np.unique(others, return_index=True)[1])
     best = best[others[best] != number]
-    shown = best[:limit]
+    shown, probability = others[best[:limit]], links.probability[best[:limit]].astype(float)
+    if len(shown) and (matcher := evidence.matcher(state)):
+        # The links find the neighbours; the figure is the one that `explain_entities` gives.
+        own, *theirs = (state.records(_some(clustering.members([it]))) for it in (number, *shown))
+        probability = np.array([matcher.explain(own, other).probability for other in theirs])
+    order = np.argsort(-probability, kind="stable")
     return entities_page(
         state,
-        others[shown],
+        shown[order],
         len(best),
-        probability=links.probability[shown].astype(float).round(4),
-        kept_apart=[_kept_apart(state, number, other)[0] for other in others[shown].tolist()],
+        probability=probability[order].round(4),
+        kept_apart=[_kept_apart(state, number, other)[0] for other in shown[order].tolist()],
     )
 
 

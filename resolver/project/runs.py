@@ -173,7 +173,7 @@ def _commit(
         clustering = Clustering(resolution.labels + 1, resolution.confidence, spread)
     else:
         clustering = _settled(state, inputs, resolution, spread)
-    report = changes.between("resolve", before, clustering.entity)
+    report = replace(changes.between("resolve", before, clustering.entity), first_run=untouched)
     verb = "Trained on gold and resolved" if training else "Resolved"
     step = state.step("train" if training else "resolve", f"{verb}: {report.sentence}")
     for name, digest in digests.items():

@@ -62,7 +62,9 @@ def _rows(stored: tuple[Part, ...], words: Sequence[str]) -> Ints:
         # As a quoted regular expression the word goes to RE2, which scans fastest.
         pattern = "".join(f"\\x{{{ord(character):x}}}" for character in word)
         holds = pc.match_substring_regex(lines, pattern)
-        lines, found = lines.filter(holds), found[holds.to_numpy()]
+        found = found[holds.to_numpy()]
+        if word != words[-1]:
+            lines = lines.filter(holds)
     return found
 
 

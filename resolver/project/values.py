@@ -14,11 +14,8 @@ from resolver.project.clustering import Clustering
 from resolver.project.marks import Marks
 from resolver.project.state import State
 from resolver.tables.cells import TEXT
-from resolver.tables.kinds import Kind
 
 PINNED = "pinned"
-_LABEL_VALUES = 3
-_LABEL_LENGTH = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,15 +62,6 @@ def choose(
     return Chosen(len(numbers), *map(ordered, (values, origins, names, canonical.disputed)))
 
 
-def labels(state: State, canonical: pd.DataFrame) -> list[str]:
-    """A short text for each entity: its first few telling values, names first."""
-    telling = sorted(
-        (profile for profile in state.profiles if profile.name in canonical),
-        key=lambda it: (not it.evidence, it.kind not in (Kind.NAME, Kind.ORGANISATION)),
-    )
-    return [_label(row) for row in canonical[[it.name for it in telling]].to_numpy(object)]
-
-
 def picks(state: State) -> list[Pick]:
     """The pins, as examples from which to learn each column's rule."""
     clustering = state.clustering
@@ -83,15 +71,3 @@ def picks(state: State) -> list[Pick]:
         for number, pins in state.marks.pins.items()
         for name, pin in pins.items()
     ]
-
-
-def _label(cells: Strings) -> str:
-    shown: list[str] = []
-    said: set[str] = set()
-    for cell in cells:
-        words = cell.split()
-        if len(shown) < _LABEL_VALUES and not said.issuperset(map(str.casefold, words)):
-            shown.append(" ".join(words))
-            said.update(map(str.casefold, words))
-    text = ", ".join(shown) or "(no values)"
-    return text if len(text) <= _LABEL_LENGTH else text[: _LABEL_LENGTH - 1] + "…"

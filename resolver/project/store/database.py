@@ -30,7 +30,10 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
         address = f"{path.absolute().as_uri()}?mode=rw"
         db = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
         with closing(db):
-            _configure(db)
+            try:
+                _configure(db)
+            except UnicodeDecodeError as error:  # SQLite's message quotes the damaged schema.
+                raise Damage from error
             _check_format(path, _pragma(db, "application_id"), _pragma(db, "user_version"))
             yield db
 
