@@ -44,7 +44,8 @@ def examples(
     chains = Sieve(without=frozenset({"pronoun"})).resolve(document, mentions, given)
     for position, choices in pronouns.open_pronouns(chains):
         own = gold[position]
-        right = [at for at, _ in choices if at is not None and own and gold[at] == own] or [None]
+        same = [at for at, _ in choices if at is not None and own and gold[at] == own]
+        right: Sequence[int | None] = same or [None]
         if any(at in right for at, _ in choices):
             yield [(cues, at in right) for at, cues in choices]
         chosen = pronouns.best(choices, weights) if weights else right[0]

@@ -30,7 +30,7 @@ def split_file(data: Path, split: str) -> tuple[str, bytes]:
 
 
 def numbered(keys: Sequence[Hashable]) -> Ints:
-    return pd.factorize(pd.Series(keys))[0]
+    return pd.factorize(pd.Series(list(keys), dtype=object))[0]
 
 
 def figures(labels: Ints, gold: Ints) -> str:
@@ -49,7 +49,8 @@ def report_across(data: Path, cache: Path | None, split: str = "test") -> None:
     options = TextOptions(gold_mentions=True, cache=cache, processes=None)
     entries = resolve_files([file], options)
     records = tabulate(entries, options)
-    gold = numbered(read_gold([file]).set_index("record_id").loc[records.ids, "entity_id"].tolist())
+    entity_of = dict(read_gold([file]).itertuples(index=False))
+    gold = numbered([entity_of[record] for record in records.ids])
     documents = [entry.resolved.document for entry in entries]
     story = stories([" ".join(one.text() for one in each.sentences) for each in documents])
     lemmas = [mention.lemma for entry in entries for mention in entry.resolved.mentions]

@@ -20,7 +20,10 @@ SETTINGS = Settings(
     ignore=CONTEXT,
     columns={
         # A text gives a name once in full and shortens it ever after, so a vote would lose it.
-        "name": ColumnSettings(Kind.ORGANISATION, placeholders=(), rule=Rule.LONGEST),
+        # With insertion this dear, the fuller name wins unless it is a one-in-a-dozen oddity.
+        "name": ColumnSettings(
+            Kind.ORGANISATION, placeholders=(), rule=Rule.CENTROID, costs=Costs(12, 1, 6)
+        ),
         "description": ColumnSettings(
             Kind.TEXT, placeholders=(), rule=Rule.CENTROID, costs=Costs(3, 1, 2)
         ),

@@ -80,10 +80,10 @@ def _mark(
 ) -> None:
     """Each piece of a discontinuous mention counts as a mention of its chain."""
     for opening, closes, closing in _BRACKET.findall(_PIECE.sub("", entity)):
-        chain, kind, *_ = [*(opening or closing).split("-"), ""]
+        chain, _, rest = (opening or closing).partition("-")
         if empty and closes:
             continue
         if opening:
-            brackets.open(chain, position, line, kind)
+            brackets.open(chain, position, line, rest.partition("-")[0])
         if closes or closing:
             brackets.close(chain, sentence, position - empty, line)

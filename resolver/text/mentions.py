@@ -201,14 +201,19 @@ def _name_span(sentence: Sentence, span: Span, head: int) -> tuple[int, int]:
     if not entity or entity.type in ("PERSON", "PRODUCT"):
         titles = [at for at in range(start, head) if lexicon.is_title(sentence[at].text)]
         start = titles[-1] + 1 if titles else start
-    if start < head and sentence[start].pos == "DET":
+    while start < head and (sentence[start].pos == "DET" or not _has_letters(sentence[start].text)):
         start += 1
     while end - start > 1 and (
-        sentence[end - 1].pos in ("PUNCT", "PART")
+        sentence[end - 1].tag == "POS"
+        or not _has_letters(sentence[end - 1].text)
         or lexicon.plain(sentence[end - 1].text) in lexicon.words("company_suffixes") | {"jr", "sr"}
     ):
         end -= 1
     return start, end
+
+
+def _has_letters(word: str) -> bool:
+    return any(map(str.isalnum, word))
 
 
 def _number(sentence: Sentence, head: int, kind: MentionKind, entity_type: str) -> Number:

@@ -20,7 +20,8 @@ class Names(NamedTuple):
 
 def names_in(document: Document) -> Names:
     votes: dict[str, Counter[str]] = defaultdict(Counter)
-    proper, family = {}, set()
+    proper: dict[str, str] = {}
+    family: set[str] = set()
     for sentence in document.sentences:
         # A capital tells nothing at the start of a sentence.
         proper |= {token.text: "" for token in sentence.tokens[1:] if token.pos == "PROPN"}

@@ -16,6 +16,7 @@ from resolver.learning.model import Model
 from resolver.pipeline import Resolution
 from resolver.progress import Progress, silent
 from resolver.settings import Settings
+from resolver.tables.cells import TEXT
 from resolver.tables.profile import ColumnProfile, profile
 from resolver.tables.records import Records
 from resolver.text.columns import SETTINGS
@@ -64,6 +65,10 @@ def run(
     merges = Merges(joined.left, joined.right, joined.probability, len(records))
     labels = pd.factorize(merges.labels_at(min(settings.threshold, SUREST)))[0]
     stand_ins = pieces.firsts[named]
+    asked, names = stand_ins[found.questions].reshape(-1, 2), records.cells["name"].to_numpy(object)
+    settled = (names[asked[:, 0]] == names[asked[:, 1]]) & (
+        labels[asked[:, 0]] == labels[asked[:, 1]]
+    )
     links = Links.join([pieces.links, across, found.links.renumbered(stand_ins)])
     return replace(
         found,
@@ -71,7 +76,7 @@ def run(
         confidence=_confidence(pieces, across, labels),
         links=_distinct(links),
         merges=merges,
-        questions=_questions(across, stand_ins[found.questions], pieces.links),
+        questions=_questions(across, asked[~settled], pieces.links),
         profiles=profiles,
         suggest_one_per_source=False,
     )
@@ -84,12 +89,11 @@ def _chain_records(
     rules = fit_rules(records, pieces.labels, profiles, settings)
     values = canonicalize(records, pieces.labels, profiles, rules).values
     firsts = records.take(pieces.firsts)
-    chosen = {name: pd.array(column, firsts.cells[name].dtype) for name, column in values.items()}
-    return replace(firsts, cells=firsts.cells.assign(**chosen))
+    return replace(firsts, cells=firsts.cells.assign(**values).astype(TEXT))
 
 
 def _renumbered(constraints: Constraints, numbers: Ints) -> Constraints:
-    """The constraints between distinct things, where row `i` is now `numbers[i]` or, at -1, gone."""
+    """The constraints that remain when row `i` becomes `numbers[i]` or, at -1, goes."""
 
     def moved(pairs: Ints) -> Ints:
         ends = numbers[pairs[:, :2]]
@@ -122,5 +126,5 @@ def _questions(across: Links, asked: Ints, within: Links, most: int = 500) -> In
     doubtful = doubtful.take(np.argsort(np.abs(doubtful.probability - 0.5), kind="stable"))
     doubtful = doubtful.take(np.abs(doubtful.probability - 0.5) < 0.3)
     own = np.stack([doubtful.left, doubtful.right], axis=1)
-    pairs = np.sort(np.vstack([asked.reshape(-1, 2)[: most // 2], own]), axis=1)
+    pairs = np.sort(np.vstack([asked[: most // 2], own]), axis=1)
     return np.asarray(pairs[np.sort(np.unique(pairs, axis=0, return_index=True)[1])][:most])

@@ -7,7 +7,7 @@ time per mention does not grow with the document.
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -89,7 +89,7 @@ class Chain:
         )
 
 
-def compatible(left: set[str], right: set[str]) -> bool:
+def compatible(left: Set[str], right: Set[str]) -> bool:
     """An unknown value agrees with any."""
     return not left or not right or not left.isdisjoint(right)
 
