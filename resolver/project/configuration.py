@@ -15,7 +15,7 @@ from resolver.project.inputs import for_matching, read_model
 from resolver.project.state import Session, State, Step
 from resolver.project.store import parts
 from resolver.project.store.rows import Layout
-from resolver.settings import ColumnSettings, Settings
+from resolver.settings import ColumnSettings, Rule, Settings
 from resolver.tables.profile import profile
 from resolver.tables.records import Records
 from resolver.tables.wording import counted, listed, quoted
@@ -85,6 +85,11 @@ def checked(settings: Settings, layout: Layout, gold: str | None) -> Settings:
     settings = settings.for_columns(layout.columns)
     if settings.one_per_source and layout.sources is None:
         raise InputError("One record per source needs sources: a source column, or several files.")
+    known = {source.strip().casefold() for source in layout.sources or ()}
+    for column in settings.columns.values():
+        wanted = column.sources if column.rule is Rule.PREFERRED_SOURCE else None
+        if wanted and known.isdisjoint(source.strip().casefold() for source in wanted):
+            raise InputError(f"The project has no source {quoted(wanted[0])} to prefer.")
     if gold is not None and gold not in settings.ignore:
         settings = replace(settings, ignore=(*settings.ignore, gold))
     return settings

@@ -47,6 +47,8 @@ def why(state: State, record_id: str) -> Reason:
     row = state.rows_of([record_id])
     rest = np.setdiff1d(state.clustering.members(state.clustering.entity[row]), row)
     own = [it for it in state.ledger.decisions if int(row[0]) in it.together]
+    if state.is_text and (link := _link_in_text(state, row, rest)):
+        return Reason(None, {}, link, True, _sentences(state, own))
     if len(rest):
         return _reason(state, row, rest, *_together([it for it in own if len(it.together) > 1]))
     sentence = "This record is an entity on its own" + (", by your decision." if own else ".")
@@ -84,6 +86,12 @@ def nearest(state: State, entity_id: str, limit: int = 5) -> Page:
         probability=probability[order].round(4),
         kept_apart=[_kept_apart(state, number, other)[0] for other in shown[order].tolist()],
     )
+
+
+def _link_in_text(state: State, row: Ints, rest: Ints) -> str:
+    """What linked a mention to its antecedent, as long as the two share an entity."""
+    mention = state.records(row).cells.iloc[0]
+    return str(mention["evidence"]) if mention["antecedent"] in state.record_ids(rest) else ""
 
 
 def _together(decisions: Sequence[Decision]) -> tuple[bool, str, Sequence[Decision]]:

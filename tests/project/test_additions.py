@@ -16,7 +16,7 @@ def test_new_records_join_or_found_entities_and_nothing_else_moves(project):
     assert groups(project) == "a1 a2 a3|b1 b2 b3|c1 c2|d1|f1|g1|h1 h2"
     assert entity_ids(project).items() >= ids.items()
     assert project.entity(ids["b1"]).canonical["city"] == "Hull"
-    assert report.sentence == "7 entities, from 6: 1 grown and 1 founded."
+    assert report.sentence == "From 6 to 7 entities: 1 grown and 1 founded."
     assert project.changes().examples["change"].tolist() == ["grown", "founded"]
     assert project.browse("kobayashi").total == 1
     assert project.preview_threshold(0.5).sentence == "7 entities; none changed."

@@ -51,6 +51,15 @@ def test_an_entity_marks_what_differs(curated):
     assert curated.entity("e1", offset=2).records.rows["record_id"].tolist() == ["a3"]
 
 
+def test_entities_are_labelled_by_well_filled_columns(tmp_path):
+    table = frame().assign(contact=["Rare Person"] + [""] * 9)[
+        ["contact", "name", "city", "street"]
+    ]
+    table.loc[1, "name"] = ""
+    labels = Project.create(tmp_path / "p", table).browse(sort="id", limit=2).rows["label"]
+    assert labels.tolist() == ["Annabel Whitfield, 12 Harbour Lane", "Bristol"]
+
+
 def test_the_doubtful_come_first(project):
     assert project.browse().rows["confidence"].is_monotonic_increasing
 

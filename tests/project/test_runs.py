@@ -136,6 +136,8 @@ def test_a_rule_is_previewed_and_applies_without_a_run(project):
     assert [it.name for it in project.profiles if not it.evidence] == ["phone"]
     with pytest.raises(InputError, match="no setting 'colour'"):
         project.configure_column("name", colour="red")
+    with pytest.raises(InputError, match="no source 'crm'"):
+        project.configure_column("name", rule="preferred_source", sources=["crm"])
 
 
 def test_picks_teach_the_column_its_rule(tmp_path):

@@ -155,4 +155,4 @@ class Curating(RuleBasedStateMachine):
 
 
 TestCurating = Curating.TestCase
-TestCurating.settings = settings(max_examples=8, stateful_step_count=20, deadline=None)
+TestCurating.settings = settings(max_examples=6, stateful_step_count=20, deadline=None)

@@ -25,6 +25,7 @@ def execute(path, statement):
         (lambda data: b"id,name\n" * 100, "not an Entity Curator project"),
         (lambda data: data[:68] + bytes(4) + data[72:], "not an Entity Curator project"),
         (lambda data: data[:60] + (2).to_bytes(4) + data[64:], "newer Entity Curator"),
+        (lambda data: data.replace(b"CREATE TABLE log", b"CREATE \xffABLE log"), "damaged"),
         (lambda data: data[: len(data) // 2], "damaged"),
         (lambda data: data[:65536] + b"\xff" * 16384 + data[81920:], "damaged"),
         (lambda data: data.replace(b'"count": 10', b'"count": 11'), "damaged"),
@@ -81,6 +82,7 @@ def test_kills_lose_no_acknowledged_decision(tmp_path):
 
 
 def test_a_project_of_format_1_opens_whole(tmp_path):
+    """The kept file lacks the matcher's cache, which is no part of the format."""
     path = tmp_path / "kept.curator"
     path.write_bytes(gzip.decompress((FORMATS / "project-1.curator.gz").read_bytes()))
     project = Project.open(path)
@@ -98,6 +100,6 @@ def test_a_project_of_format_1_opens_whole(tmp_path):
     assert project.redo() == "Skipped the question on a1 and g1"
     project.resolve()
     project.add(frame().head(1).assign(id="a4"))
-    while not project.summary().undo.startswith("Resolved: 6 entities, from 10"):
+    while not project.summary().undo.startswith("Resolved: 10 records became 6 entities"):
         project.undo()
     assert groups(project) == GROUPS
