@@ -7,15 +7,21 @@ from resolver.tables.kinds import Kind
 from resolver.tables.records import Records
 
 ID = "record_id"
-ATTRIBUTES = ("name", "description", "type", "gender", "number")
+PERSONAL = ("title", "first_name", "middle_name", "last_name", "nationality")
+ATTRIBUTES = ("name", "description", "type", "gender", "number", *PERSONAL)
 """What a mention says of its entity. These get canonical values."""
 CONTEXT = (
     *("mention", "head", "document", "sentence_number", "sentence", "start", "end"),
     *("chain", "antecedent", "link", "evidence"),
 )
-"""Where a mention stands, and why it is in its chain. `start` and `end` index `sentence`."""
+"""Where a mention stands, and why it is in its chain. `start` and `end` index `sentence`.
+
+A stored project is known to be of text by these columns, so none may be added or renamed.
+"""
 
 _CLOSED = ColumnSettings(Kind.CATEGORY, placeholders=(), rule=Rule.VOTE)
+# These repeat the name and the description, which would then count twice as evidence.
+_PART = ColumnSettings(Kind.TEXT, (), evidence=False, rule=Rule.CENTROID, costs=Costs(3, 1, 2))
 SETTINGS = Settings(
     ignore=CONTEXT,
     columns={
@@ -30,6 +36,7 @@ SETTINGS = Settings(
         "type": _CLOSED,
         "gender": _CLOSED,
         "number": _CLOSED,
+        **dict.fromkeys(PERSONAL, _PART),
     },
 )
 
@@ -37,4 +44,4 @@ SETTINGS = Settings(
 def holds_mentions(table: Records | Iterable[str]) -> bool:
     """Whether these records, or a table with these columns, came from documents."""
     columns = table.cells.columns if isinstance(table, Records) else table
-    return {*ATTRIBUTES, *CONTEXT} <= set(columns)
+    return set(CONTEXT) <= set(columns)

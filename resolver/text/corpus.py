@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from resolver.progress import Progress, silent
 from resolver.tables.records import Records
 from resolver.text.mining import MinedDictionary, Thresholds
 from resolver.text.parsing import DEFAULT_MODEL, Parser, missing
+from resolver.text.people import PeopleModel
 from resolver.text.reading import File, distinct_labels, file_name, parse_sources, read_documents
 from resolver.text.resolving import Resolved, resolve_document
 from resolver.text.sieve import Sieve
@@ -20,9 +21,6 @@ from resolver.text.sieve.passes import check_pass_names
 from resolver.text.sources import Source
 from resolver.text.tabulating import Places, mention_records
 from resolver.text.wordnet import WordNet
-
-if TYPE_CHECKING:
-    from resolver.text.people import PeopleModel
 
 __all__ = ["TextOptions", "TextSystem", "missing", "read_gold", "read_mentions", "resolve_files"]
 
@@ -67,11 +65,9 @@ class TextOptions:
             self.thresholds or Thresholds(),
         )
 
-    def people(self) -> "PeopleModel | None":
+    def people(self) -> PeopleModel | None:
         if self.system != TextSystem.JOINT:
             return None
-        from resolver.text.people import PeopleModel
-
         return PeopleModel.load(self.people_model) if self.people_model else PeopleModel.default()
 
 

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from resolver.text.detection import find_mentions, given_mentions
 from resolver.text.document import Document
 from resolver.text.mentions import Mention
+from resolver.text.people import PeopleModel, resolve
 from resolver.text.sieve import Link, Sieve
 from resolver.text.sieve.constructs import ASIDES
 from resolver.text.sources import Span
-
-if TYPE_CHECKING:
-    from resolver.text.people import PeopleModel
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ def resolve_document(
     document: Document,
     sieve: Sieve,
     spans: Iterable[Span] | None = None,
-    people: "PeopleModel | None" = None,
+    people: PeopleModel | None = None,
 ) -> Resolved:
     """With a model of people, it chains the people and the sieve chains everything else."""
     given = spans is not None
@@ -40,8 +37,6 @@ def resolve_document(
     if people is None:
         chains = sieve.resolve(document, mentions, given)
     else:
-        from resolver.text.people import resolve
-
         chains = resolve(document, mentions, people, sieve=sieve, given=given)
     asides = frozenset(link.mention for link in chains.links if link.reason in ASIDES)
     return Resolved(document, mentions, chains.groups(), chains.links, given, asides)

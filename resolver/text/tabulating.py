@@ -12,6 +12,7 @@ from resolver.text.attributes import Animacy, Gender
 from resolver.text.columns import ATTRIBUTES, CONTEXT, ID
 from resolver.text.document import Document, Sentence
 from resolver.text.mentions import Mention
+from resolver.text.people.attributes import Attributes, extract_all
 from resolver.text.resolving import Resolved
 from resolver.text.sieve import Link
 from resolver.text.sources import Span
@@ -69,10 +70,14 @@ def _rows(
     # A chain of nothing but pronouns would be an entity with nothing to call it by.
     nameless = {chain[0] for chain in kept if all(mentions[at].is_pronoun for at in chain)}
     links = _towards_first(resolved)
+    people = [at for at in sorted(chain_of) if _type(mentions[at]) == "person"]
+    placed = ((resolved.document.sentences[mentions[at].sentence], mentions[at]) for at in people)
+    personal = dict(zip(people, extract_all(placed), strict=True))
     for position, number in sorted(chain_of.items()):
         mention, link = mentions[position], links.get(position)
         name, description = _wording(resolved.document.sentences[mention.sentence], mention)
         start, end = places.characters(mention.span)
+        person = personal.get(position, Attributes())
         row = {
             ID: places.record_id(mention.span),
             "name": name,
@@ -80,6 +85,11 @@ def _rows(
             "type": _type(mention),
             "gender": "" if mention.gender is Gender.NEUTER else mention.gender.value,
             "number": mention.number.value,
+            "title": person.title,
+            "first_name": person.first,
+            "middle_name": person.middle,
+            "last_name": person.last,
+            "nationality": person.nationality,
             "mention": mention.text,
             "head": "" if mention.is_pronoun else mention.lemma,
             "document": label,

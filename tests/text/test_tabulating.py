@@ -27,6 +27,7 @@ def test_a_curator_gets_every_mention_with_its_place_and_reason():
     assert all(
         row.sentence[int(row.start) : int(row.end)] == row.mention for row in rows.itertuples()
     )
+    assert rows.loc[0, ["title", "first_name", "last_name"]].tolist() == ["Senator", "Ann", "Lee"]
     assert rows.antecedent[1] == records.ids[0] == "a:1:0-15"
     assert rows.evidence[1] == (
         "Linked to “Senator Ann Lee” in sentence 1: the two stand in apposition."
