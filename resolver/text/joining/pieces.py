@@ -11,14 +11,14 @@ from resolver.joint.links import Links
 from resolver.tables.records import Records
 from resolver.text.joining.forest import Forest, links_of
 
-PRECISION = {
+TRUST = {
     "discourse": 0.85,
     "exact-string": 0.85,
     "precise-constructs": 0.85,
     "pronoun": 0.75,
 }
-"""About how often each pass is right on OntoGUM's training documents."""
-OTHER_PRECISION = 0.65
+"""How far to trust each pass's links: a rough ranking, and not calibrated."""
+OTHER_TRUST = 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,20 +30,20 @@ class Pieces:
     links: Links
     """Each mention and its antecedent."""
     confidence: Floats
-    """For each mention, the precision of the pass that put it in its piece."""
+    """For each mention, the trust in the pass that put it in its piece."""
 
 
 def cut(records: Records, constraints: Constraints) -> Pieces:
     cells = records.cells
     antecedents = pd.Index(records.ids).get_indexer(pd.Index(cells["antecedent"]))
-    precision = cells["link"].map(PRECISION).fillna(OTHER_PRECISION).to_numpy(np.float64)
+    trust = cells["link"].map(TRUST).fillna(OTHER_TRUST).to_numpy(np.float64)
     linked = np.flatnonzero(antecedents >= 0)
     chains = pd.factorize(cells["chain"])[0]
 
     forest = Forest(len(records), constraints.different)
     for left, right in constraints.same.tolist():
         forest.join(left, right)
-    for row in linked[np.lexsort((records.ids[linked].astype(str), -precision[linked]))].tolist():
+    for row in linked[np.lexsort((records.ids[linked].astype(str), -trust[linked]))].tolist():
         forest.join(row, int(antecedents[row]))
     # Taking a mention out of a chain must not part those that it stood between.
     order = reading_order(records)
@@ -62,8 +62,8 @@ def cut(records: Records, constraints: Constraints) -> Pieces:
     firsts = names_first[np.unique(labels[names_first], return_index=True)[1]]
     kept = linked[labels[linked] == labels[antecedents[linked]]]
     confidence = np.ones(len(records))
-    confidence[kept] = precision[kept]
-    links = links_of(zip(antecedents[kept], kept, precision[kept], strict=True))
+    confidence[kept] = trust[kept]
+    links = links_of(zip(antecedents[kept], kept, trust[kept], strict=True))
     return Pieces(labels, firsts, links, confidence)
 
 

@@ -183,10 +183,10 @@ class Merger:
         """ "Lee" is "Ann Lee" and "Acme" is "Acme Steel", in a story that has both."""
 
         def keys(piece: Referent) -> set[str]:
-            ends = (
-                (-1,) if "person" in piece.types else (0,) if "organisation" in piece.types else ()
-            )
-            return {name[end] for name in piece.names for end in (ends if len(name) > 1 else (0,))}
+            if "person" in piece.types:
+                return {name[-1] for name in piece.names}
+            shortens = "organisation" in piece.types
+            return {name[0] for name in piece.names if shortens or len(name) == 1}
 
         numbers = sorted(range(len(self._pieces)), key=lambda at: not self._pieces[at].full_names)
         pairs = self._sharing(

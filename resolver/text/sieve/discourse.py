@@ -133,15 +133,10 @@ def _attributed(chains: Chains, quotations: list[Quotation]) -> list[Voice]:
     def speaker(number: int) -> int | None:
         sentence = chains.document.sentences[number]
         heads = (head for head in _reporters(sentence) if (number, head) not in inside)
-        found = (chains.headed_by(number, head) for head in heads)
-        return next(
-            (
-                one
-                for one in found
-                if one is not None and chains.mentions[one].animacy is not Animacy.INANIMATE
-            ),
-            None,
-        )
+        for one in (chains.headed_by(number, head) for head in heads):
+            if one is not None and chains.mentions[one].animacy is not Animacy.INANIMATE:
+                return one
+        return None
 
     voices: list[Voice] = []
     for number, (start, end) in enumerate(quotations):
@@ -149,11 +144,8 @@ def _attributed(chains: Chains, quotations: list[Quotation]) -> list[Voice]:
         found = next((one for one in map(speaker, nearby) if one is not None), None)
         last = quotations[number - 1].end
         follows = number > 0 and start[0] - last[0] <= 1
-        replies = (
-            follows
-            and chains.document.sentences[last[0]].tokens[last[1] :][:2]
-            == chains.document.sentences[last[0]].tokens[-1:]
-        )
+        # In dialogue, a quotation straight after one that ended its sentence is the reply.
+        replies = follows and last[1] == len(chains.document.sentences[last[0]]) - 1
         if found is not None:
             voices.append(Voice(mention=found, quoted=True))
         elif replies and number > 1 and voices[-2] != voices[-1]:

@@ -94,9 +94,8 @@ def kind_of_name(chains: Chains, signatures: Signatures | None) -> Proposals:
             continue
         for other in _antecedents(chains, position):
             antecedent = chains.mentions[other]
-            if antecedent.entity_type in kinds[mention.lemma] and _may_be(
-                antecedent, mention.lemma
-            ):
+            of_kind = antecedent.entity_type in kinds[mention.lemma]
+            if of_kind and _may_be(antecedent, mention.lemma):
                 known = signatures and signatures.knows(" ".join(antecedent.name))
                 if _fits(chains, position, other, signatures if known else None):
                     yield position, Found(other, "that is the nearest name of its kind")
