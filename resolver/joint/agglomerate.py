@@ -66,10 +66,12 @@ def agglomerate(
     made = [Links(same[:, 0], same[:, 1], np.ones(len(same)))]
     state.join(state.labels[same[:, 0]], state.labels[same[:, 1]], np.ones(len(same)))
     ceiling = SUREST
-    for level in [*(level for level in LEVELS if level > floor and search.batched), floor]:
+    levels = [*(level for level in LEVELS if level > floor and search.batched), floor]
+    # The plain merges come first: all their links are sure, and they have no stronger rival.
+    for level, plain in [(levels[0], True), *((level, False) for level in levels)]:
         while True:
-            state.score(scorer, search.shortlist)
-            chosen = state.choose(float(logit(level)), search.batched)
+            state.score(scorer, state.proposed(level, search.shortlist, plain))
+            chosen = state.choose(level, search.batched)
             if not len(chosen):
                 break
             ties = state.ties.take(chosen)
@@ -77,7 +79,7 @@ def agglomerate(
             chance = np.minimum(expit(state.scores[chosen]), np.minimum(built_on, ceiling))
             made.append(Links(links.left[ties.link], links.right[ties.link], chance))
             state.join(ties.left, ties.right, chance)
-        ceiling = float(np.nextafter(level, 0))
+        ceiling = ceiling if plain else float(np.nextafter(level, 0))
     merged = Links.join(made)
     return Merges(merged.left, merged.right, merged.probability, count)
 
@@ -140,29 +142,42 @@ class _State:
         places[order] = ranks(ends, np.repeat(strength[order], 2)).reshape(-1, 2)
         return places[:, 0], places[:, 1]
 
-    def score(self, scorer: Scorer, shortlist: int | None) -> None:
-        """Score the merges that are proposed and have no score yet."""
-        wanted = np.isnan(self.scores)
-        if shortlist is not None:
-            strength = self.ties.total / self.ties.count + self.ties.best
-            wanted &= np.minimum(*self._places(np.arange(len(strength)), strength)) < shortlist
-        if wanted.any():
-            self.scores[wanted] = scorer(Proposals.of(self.labels, self.ties.take(wanted)))
-
-    def choose(self, least: float, batched: bool) -> Ints:
-        """The positions of the ties to merge in this round."""
-        good = np.flatnonzero(self.scores >= least)
-        if not batched or not len(good):
-            return good[np.argsort(-self.scores[good], kind="stable")[:1]]
-        at_left, at_right = self._places(good, self.scores[good])
+    def _pairing(self, which: Ints, strength: Floats) -> Ints:
+        """Those of these ties that can merge in one round: each is its clusters' strongest."""
+        at_left, at_right = self._places(which, strength)
         sizes = np.bincount(self.labels, minlength=len(self.labels))
         free = np.ones(len(sizes), dtype=bool)
         free[self.labels[self.tagged]] = False
-        left, right = self.ties.left[good], self.ties.right[good]
+        left, right = self.ties.left[which], self.ties.right[which]
         mutual = (at_left == 0) & (at_right == 0)
         drawn_right = (at_left == 0) & free[left] & (sizes[left] * DWARFS <= sizes[right])
         drawn_left = (at_right == 0) & free[right] & (sizes[right] * DWARFS <= sizes[left])
-        return np.asarray(good[mutual | drawn_right | drawn_left])
+        return np.asarray(which[mutual | drawn_right | drawn_left])
+
+    def proposed(self, level: float, shortlist: int | None, plain: bool) -> Ints:
+        """The ties worth scoring now. Putting off the others saves rescoring them each round."""
+        ties = self.ties
+        if shortlist is None:
+            return np.arange(len(ties))
+        strength = ties.total / ties.count + ties.best
+        if plain:
+            hopeful = np.flatnonzero((ties.worst >= level) & ~(self.scores < logit(level)))
+            return self._pairing(hopeful, strength[hopeful])
+        hopeful = np.flatnonzero(ties.best >= level * level / 2)
+        return hopeful[np.minimum(*self._places(hopeful, strength[hopeful])) < shortlist]
+
+    def score(self, scorer: Scorer, which: Ints) -> None:
+        """Score those of these ties that have no score yet."""
+        which = which[np.isnan(self.scores[which])]
+        if len(which):
+            self.scores[which] = scorer(Proposals.of(self.labels, self.ties.take(which)))
+
+    def choose(self, level: float, batched: bool) -> Ints:
+        """The ties to merge in this round."""
+        good = np.flatnonzero(self.scores >= logit(level))
+        if batched and len(good):
+            return self._pairing(good, self.scores[good])
+        return good[np.argsort(-self.scores[good], kind="stable")[:1]]
 
 
 def _first_members(labels: Ints) -> Ints:

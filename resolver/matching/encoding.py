@@ -31,7 +31,7 @@ class Encoded:
     column: Ints
     """The column of each value."""
     number: Floats
-    """A number's size, a date's year, the generation that a name's Jr or Sr states; otherwise NaN."""
+    """A number's size, a date's year, or the generation of a name with Jr or Sr; else NaN."""
 
     def __len__(self) -> int:
         return len(self.codes)

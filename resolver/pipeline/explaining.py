@@ -31,20 +31,26 @@ class Explanation:
 
 
 def column_shares(scorer: PairScorer, pair: Ints) -> Floats:
-    """Shapley values of the columns of two rows of values, over a few fixed orderings."""
-    width = pair.shape[1]
+    """What each column of two rows of values adds, on average over a few fixed orderings.
+
+    These are Shapley values, but for the first column shown: with nothing shown there is no
+    score to start from. A column that one side lacks stays in view, and has no share.
+    """
+    shares = np.zeros(pair.shape[1])
+    both = np.flatnonzero((pair >= 0).all(axis=0))
+    width = len(both)
+    if width < 2:
+        shares[both] = scorer.odds(np.array([0]), np.array([1]), pair)
+        return shares
     places = np.argsort(scramble(np.arange(ORDERINGS * width)).reshape(ORDERINGS, width), axis=1)
     places = np.vstack([places, width - 1 - places])
-    # A column that only one side fills can still hold a fact that the other has elsewhere.
-    alone = (pair < 0).any(axis=0)
-    shown = (places[:, None, :] < np.arange(width + 1)[None, :, None]) | alone
-    shown = shown.reshape(len(places) * (width + 1), width)
+    shown = np.ones((len(places) * width, pair.shape[1]), dtype=bool)
+    shown[:, both] = (places[:, None, :] <= np.arange(width)[:, None]).reshape(-1, width)
     codes, rows = np.vstack([np.where(shown, side, -1) for side in pair]), np.arange(len(shown))
-    odds = scorer.odds(rows, rows + len(rows), codes).reshape(len(places), width + 1)
-    # With nothing shown there is nothing to score: start from the chance of a random pair.
-    nothing = ~(shown & ~alone).any(axis=1).reshape(odds.shape)
-    odds[nothing] = min(-4.0, float(odds[0, -1]) / 2)
-    return np.asarray(np.take_along_axis(np.diff(odds, axis=1), places, axis=1).mean(axis=0))
+    odds = scorer.odds(rows, rows + len(rows), codes).reshape(len(places), width)
+    added = np.take_along_axis(np.diff(odds, axis=1, prepend=np.nan), places, axis=1)
+    shares[both] = np.nanmean(added, axis=0)
+    return shares
 
 
 def explain(scorer: PairScorer, pair: Ints, probability: float) -> Explanation:

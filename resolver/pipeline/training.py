@@ -32,7 +32,7 @@ def train(
     progress: Progress = silent,
     start: Model | None = None,
 ) -> Model:
-    """Fit a model to each record's `gold` entity (-1 where unknown), from `start` or the default."""
+    """Fit `start`, or the default model, to each record's `gold` entity (-1 where unknown)."""
     model = (start or Model.default()).with_system(system)
     model, stage = replace(model, costs={**model.costs, **(costs or {})}), Stages(progress)
     with workers_at(None) as workers:
