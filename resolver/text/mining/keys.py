@@ -65,7 +65,10 @@ def _kept(sentence: Sentence, start: int, end: int, head: int) -> set[int]:
             return False
         if token.dep == "prep":
             return any(map(keeps, sentence.children(word, "pobj", "prep")))
-        return token.pos != "PUNCT" and not (token.dep == "case" and token.head == head)
+        if token.dep == "cc":
+            return any(map(keeps, sentence.children(token.head, "conj")))
+        punctuation = token.pos == "PUNCT" or token.text in ("-", ".")
+        return not punctuation and not (token.dep == "case" and token.head == head)
 
     kept, waiting = {head}, [head]
     while waiting:
