@@ -105,7 +105,9 @@ def evidence(shares: Mapping[str, float], most: int = 10) -> Chart:
         alt.Chart(data, height=alt.Step(_ROW))
         .mark_bar()
         .encode(
-            y=alt.Y("column:N", sort=None, title=None, axis=alt.Axis(labelLimit=180)),
+            y=alt.Y(
+                "column:N", sort=list(data["column"]), title=None, axis=alt.Axis(labelLimit=180)
+            ),
             x=alt.X("share:Q", title="Weight of evidence (log-odds)"),
             color=side.scale(domain=["For different", "For same"], range=[AMBER, TEAL]),
             tooltip=[alt.Tooltip("column:N"), alt.Tooltip("share:Q", format="+.2f")],
@@ -132,7 +134,7 @@ def metrics(scores: pd.DataFrame) -> Chart:
         text=alt.Text("score:Q", format=".1%")
     )
     height = len(METRICS) * (10 + 15 * len(order))
-    return alt.LayerChart(data=data, layer=[bars, figures], width=250, height=height).facet(
+    return alt.LayerChart(data=data, layer=[bars, figures], width=270, height=height).facet(
         column=alt.Column("measure:N", sort=list(MEASURES.values()), title=None).header(
             labelFontSize=14, labelFontWeight="bold"
         )
@@ -146,9 +148,7 @@ def curve(points: pd.DataFrame, threshold: float) -> Chart:
         alt.Chart(data.assign(measure=data["measure"].map(MEASURES)))
         .mark_line(point=True)
         .encode(
-            x=alt.X("threshold:Q", title="← looser      Threshold      stricter →").axis(
-                format=".0%"
-            ),
+            x=alt.X("threshold:Q", title="Threshold, from looser to stricter").axis(format=".0%"),
             y=alt.Y("score:Q", title=None).axis(format=".0%").scale(zero=False),
             color=_series("measure", list(reversed(MEASURES.values()))),
             tooltip=[
@@ -160,7 +160,7 @@ def curve(points: pd.DataFrame, threshold: float) -> Chart:
         )
     )
     now = alt.Chart(pd.DataFrame({"threshold": [threshold]})).mark_rule(strokeDash=[4, 4])
-    return alt.LayerChart(layer=[lines, now.encode(x="threshold:Q")], height=320)
+    return alt.LayerChart(layer=[lines, now.encode(x="threshold:Q")], height=400)
 
 
 def sizes(counts: pd.DataFrame) -> Chart:
@@ -184,7 +184,7 @@ def bars(table: pd.DataFrame, title: str, number: str) -> Chart:
     """One labelled bar a row, from a frame of two columns: a name and an amount."""
     data = table.set_axis(["name", "amount"], axis="columns").dropna()
     base = alt.Chart().encode(
-        y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=300)),
+        y=alt.Y("name:N", sort=list(data["name"]), title=None, axis=alt.Axis(labelLimit=300)),
         x=alt.X("amount:Q", title=title, axis=alt.Axis(format=number)),
     )
     figures = base.mark_text(align="left", dx=4).encode(text=alt.Text("amount:Q", format=number))

@@ -102,7 +102,7 @@ def mistakes(view: View, info: GoldInfo) -> None:
 def threshold(view: View, info: GoldInfo) -> None:
     scope = " on the held-out records" if info.trained_records else ""
     widgets.muted(
-        f"Pairwise scores{scope} had the last run cut elsewhere. The dashes mark its cut."
+        f"The last run's pairwise scores{scope} at each threshold. The dashes mark yours."
     )
     points = widgets.remembered("curve", view.key(), view.project.threshold_curve)
     chart = charts.curve(points, view.project.settings.threshold)
@@ -211,4 +211,5 @@ def _named(table: pd.DataFrame) -> pd.DataFrame:
 
 def _metric_chart(table: pd.DataFrame) -> None:
     alt = "Precision, recall and F1 for every metric"
+    table = table.sort_values("clustering", key=lambda it: it != "curated", kind="stable")
     widgets.chart(charts.metrics(_named(table)), alt, stretch=False)

@@ -110,7 +110,8 @@ def _offer(
 ) -> None:
     """The canonical records that a change would leave, and the button that makes it."""
     titles = [f"Now: {it.id} · {counted(it.size, 'record')}" for it in before] + [
-        f"Afterwards: {row['entity_id'] or 'a new entity'} · {counted(row['record_count'], 'record')}"
+        f"Afterwards: {row['entity_id'] or 'a new entity'} · "
+        f"{counted(row['record_count'], 'record')}"
         for row in preview.entities.rows.to_dict("records")
     ]
     values = [it.canonical for it in before] + preview.entities.values.to_dict("records")

@@ -147,7 +147,8 @@ def _suggestion(view: View, entity: Entity, odd: list[str]) -> None:
     """Point out a split or a merge, if there is real doubt."""
     staying = [it for it in entity.records.rows["record_id"] if it not in odd]
     across = view.project.explain(odd[0], staying[-1]).probability if odd and staying else None
-    if across is not None and across < widgets.DOUBTFUL:
+    # A pronoun resembles nothing, so likeness says little about mentions.
+    if across is not None and across < widgets.DOUBTFUL and not view.summary.is_text:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning(plain(f"This may be two entities. The odd ones out: {listed(odd)}."))
             view.dialog_button("See the suggested split", partial(edits.split, view, odd))

@@ -78,7 +78,7 @@ def _row(home: Home, listing: Listing) -> None:
         or f"{counted(listing.records, 'record')}, {widgets.entities(listing.entities)}"
     )
     if listing.changed is not None:
-        about += f". Last changed on {listing.changed:%d %B %Y}."
+        about += f". Last changed on {listing.changed.astimezone():%d %B %Y at %H:%M}."
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         name = tag("div", shorten(listing.name), kind="ec-name")
         st.html(tag("div", name, tag("div", about, kind="ec-muted")))

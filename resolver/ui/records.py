@@ -8,7 +8,7 @@ import streamlit as st
 
 from resolver.project import Entity, Page, Reason
 from resolver.tables.wording import counted
-from resolver.ui import charts, widgets
+from resolver.ui import charts, mentions, widgets
 from resolver.ui.markup import Html, difference, join, looks_different, shorten, tag
 from resolver.ui.widgets import percent, pill, tone
 
@@ -38,15 +38,18 @@ def cluster(entity: Entity, near: Page | None = None) -> Html:
     Columns that all of the records leave blank are left out.
     """
     columns, canonical = _filled(entity), entity.canonical
+    excerpts = mentions.excerpts(entity.records.values)
 
     def row(title: str, values: Mapping[Any, str], kind: str = "") -> Html:
         cells = (_cell(values[it], canonical[it] or None) for it in columns)
-        return tag("tr", tag("th", shorten(title, 40)), *cells, kind=kind)
+        return tag("tr", tag("th", title), *cells, kind=kind)
 
     rows = [tag("tr", *(tag("th", shorten(column, 40)) for column in ["Record", *columns]))]
-    ids = entity.records.rows["record_id"]
+    ids: list[str] = [shorten(it, 40) for it in entity.records.rows["record_id"]]
+    if excerpts is not None:
+        ids = [join([before, tag("b", mention), after]) for before, mention, after in excerpts]
     if entity.size == 1 and not entity.pins:
-        rows.append(row(ids.iloc[0], entity.records.values.to_dict("records")[0], "canonical"))
+        rows.append(row(ids[0], entity.records.values.to_dict("records")[0], "canonical"))
     else:
         rows.append(row("Canonical", canonical, "canonical"))
         rows += map(row, ids, entity.records.values.to_dict("records"))
@@ -63,6 +66,8 @@ def pick(entity: Entity, key: str) -> list[str]:
         "Record": ["Canonical", *rows["record_id"]],
         "Sure": ["", *map(percent, rows["confidence"])],
     }
+    if (excerpts := mentions.excerpts(entity.records.values)) is not None:
+        ours["In the text"] = ["", *("{}[{}]{}".format(*it) for it in excerpts)]
     theirs = {it: [entity.canonical[it], *entity.records.values[it]] for it in columns}
     sources = {"Source": ["", *rows["source"]]} if rows["source"].astype(bool).any() else {}
     frame, config = _numbered(ours, theirs, sources)
