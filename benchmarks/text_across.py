@@ -49,7 +49,7 @@ def report_across(data: Path, cache: Path | None, split: str = "test") -> None:
     options = TextOptions(gold_mentions=True, cache=cache, processes=None)
     entries = resolve_files([file], options)
     records = tabulate(entries, options)
-    entity_of = dict(read_gold([file]).itertuples(index=False))
+    entity_of: dict[str, str] = dict(read_gold([file]).itertuples(index=False))
     gold = numbered([entity_of[record] for record in records.ids])
     documents = [entry.resolved.document for entry in entries]
     story = stories([" ".join(one.text() for one in each.sentences) for each in documents])

@@ -103,6 +103,8 @@ def report_sieve(data: Path, cache: Path | None) -> None:
         default = score_each(dev, TextOptions().sieve(), given)
         print(row(f"{mentions} mentions, ten passes", baseline))
         print(row(f"{mentions} mentions, default", default), gain(default, baseline))
+        wordnet = score_each(dev, TextOptions(wordnet=True).sieve(), given)
+        print(row(f"{mentions} mentions, --wordnet", wordnet), gain(wordnet, baseline))
 
 
 def set_ups(lower: Thresholds) -> Mapping[str, Sieve]:
@@ -125,7 +127,7 @@ def set_ups(lower: Thresholds) -> Mapping[str, Sieve]:
 
 
 LOWER = Thresholds((3, 1, 1, 1), (1, 0, 0, 0))
-"""The best on the training documents of the thresholds below the paper's."""
+"""On the training documents these gain as much as the paper's, and lower ones gain less."""
 
 
 def report_dictionary(data: Path, cache: Path | None) -> None:
