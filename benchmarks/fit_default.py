@@ -79,7 +79,7 @@ def fit_first(tables: Sequence[Table]) -> PairNetwork:
         sample = Sample.of(table.prepared.comparer, table.prepared.pairs)
         truth = _truth(table)[sample.which]
         examples.append(_examples(table, sample.first_inputs(), truth, sample.margins.min(axis=0)))
-    return fit_pair_network(examples, steps=3000)
+    return fit_pair_network(examples, steps=4000)
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ def fit_confidence(
 
 
 def fit_prior(tables: Sequence[Adapted], first: PairNetwork) -> Prior:
-    evidence = fit_pair_network([each.examples for each in tables], steps=7000)
+    evidence = fit_pair_network([each.examples for each in tables], steps=8000)
     odds = [evidence(replace(it.inputs, cells=it.inputs.cells.astype("f4"))) for it in tables]
     context, linked = fit_context(tables, odds), []
     for each, own in zip(tables, odds, strict=True):

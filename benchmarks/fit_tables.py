@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count, cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +12,16 @@ from resolver.aliases import Dictionary
 from resolver.arrays import Ints
 from resolver.pipeline.preparing import Prepared, in_content_order, prepare
 from resolver.pipeline.workers import Threads
+from resolver.samples import Sample, people
 from resolver.samples.varied import generate
 from resolver.tables.profile import profile
 from resolver.tables.records import Records
 
 MOST_ROWS = 7000
 RESHAPINGS = 10
-GENERATED, CROWDED = 400, 250
+GENERATED, CROWDED, COMMON_NAMES, WIDE = 400, 200, 36, 30
 # The share of the fitting that goes to the public sets, which are few but real.
-PUBLIC_SHARE = 0.4
+PUBLIC_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -70,16 +72,35 @@ def public_tables(data: Path) -> list[Table]:
     return [table for table in tables if len(table.prepared.pairs)]
 
 
+def _samples() -> Iterator[Sample]:
+    yield from map(generate, range(GENERATED))
+    seeds = count(GENERATED)
+    # Small tables of people, crowded with relatives.
+    relatives = cycle(("twin", "junior", "spouse", "twin", "junior", "child", "namesake"))
+    for rows in islice(cycle((10, 16, 25, 40, 70, 120, 300, 800)), CROWDED):
+        yield generate(next(seeds), "people", rows, next(relatives))
+    # Large tables in which strangers share their whole name by chance.
+    for rows, reach in islice(zip(cycle((1500, 3000, 5000)), cycle((0.45, 0.6))), COMMON_NAMES):
+        yield generate(next(seeds), "patients", rows, reach=reach)
+    # Wide tables, in which relatives share most of the columns.
+    for rows in islice(cycle((30, 100, 400, 1000, 2500)), WIDE):
+        sample = people(rows, 1000 + next(seeds))
+        dropped = sample.records.columns[3:][np.random.default_rng(next(seeds)).random(8) < 0.15]
+        yield replace(sample, records=sample.records.drop(columns=dropped))
+
+
 def generated_tables() -> list[Table]:
-    """Tables of every domain, and small tables of people that are crowded with relatives."""
-    samples = [generate(seed) for seed in range(GENERATED)]
-    relatives = ("twin", "junior", "spouse", "twin", "junior", "child", "namesake")
-    for seed in range(CROWDED):
-        rows = (10, 16, 25, 40, 70, 120, 300, 800)[seed % 8]
-        samples.append(generate(GENERATED + seed, "people", rows, relatives[seed % len(relatives)]))
-    tables = []
-    for number, sample in enumerate(samples):
+    """Generated tables; some also lose their exact repeats, or all their duplicates."""
+    tables, total = [], GENERATED + CROWDED + COMMON_NAMES + WIDE
+    for number, sample in enumerate(_samples()):
         records = Records.from_frame(sample.records, id="record_id", source=sample.source)
-        name, weight = f"{sample.domain} {number}", (1 - PUBLIC_SHARE) / len(samples)
-        tables.append(_table(name, None, records, sample.labels, sample.one_per_source, weight))
+        gold, shapes = sample.labels, [np.arange(len(records))]
+        if number % 5 == 0 and not sample.one_per_source:
+            shapes[0] = np.flatnonzero(~records.cells[records.attributes].duplicated())
+        if number % 4 == 1 and sample.domain != "people":
+            shapes.append(np.unique(gold, return_index=True)[1])
+        weight = (1 - PUBLIC_SHARE) / total * (2 if number >= GENERATED + CROWDED else 1)
+        for rows in shapes:
+            name, once = f"{sample.domain} {number}", sample.one_per_source
+            tables.append(_table(name, None, records.take(rows), gold[rows], once, weight))
     return [table for table in tables if len(table.prepared.pairs)]

@@ -64,6 +64,10 @@ class MergeFeatures:
         if self.system is not System.MENTION_ONLY:
             merged = self._merged(proposals)
             of_clusters |= self._entities(grown, merged[~single])
+            # A record that fits both clusters says nothing once they contradict each other.
+            doubt = np.minimum(of_clusters["entities: surprise, if unlikely"] * 2, 1)
+            for name in ("links: max", "records: log-odds: max", "clusters"):
+                of_clusters[f"entities contradict, by {name}"] = doubt * of_clusters[name]
             features["cohesion"] = self.cohesion(self.canonicalize.table, merged)
         for name, values in of_clusters.items():
             features[name] = np.zeros(len(proposals), dtype=np.float32)

@@ -21,6 +21,8 @@ from resolver.matching.pairs import Pairs
 
 SAMPLED_CELLS = 400_000
 STRANGERS = 2000
+# The share of likely matches that a large table may lose by leaving its weakest candidates out.
+FORGONE = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,9 @@ class Sample:
         """What the first network reads."""
         odds = cosine_odds(self.pairs.cosine[self.which])
         guess = expit(odds - 1 + np.clip(self.margins.min(axis=0), -1, 3))
+        # Where common values meet by chance, a high cosine alone is no sign of a match.
+        shared = np.bincount(self.compared.pair, self.compared.shared, len(guess))
+        guess = guess * expit(shared - np.log(max(len(self.comparer.table), 1)) - 2)
         return self.habits(guess).inputs(self.compared, self.context)
 
 
@@ -90,6 +95,8 @@ class Adaptation:
     comparer: Comparer
     habits: Habits
     aliases: Dictionary
+    least_cosine: float
+    """Below this cosine, candidates are not worth scoring in this table."""
 
 
 def adapt(
@@ -110,4 +117,13 @@ def adapt(
     if len(learned):
         comparer = replace(comparer, aliases=alias_keys(aliases, comparer.table.profiles))
         sample = replace(sample, compared=comparer.compare(left, right))
-    return Adaptation(comparer, sample.habits(match), aliases)
+    return Adaptation(comparer, sample.habits(match), aliases, _least_cosine(sample, match))
+
+
+def _least_cosine(sample: Sample, match: Floats) -> float:
+    if len(sample.which) == len(sample.pairs):
+        return 0.0
+    cosine = sample.pairs.cosine[sample.which]
+    order = np.argsort(cosine, kind="stable")
+    cut = np.searchsorted(np.cumsum(match[order]), FORGONE * match.sum())
+    return min(float(cosine[order[cut]]), 0.5)

@@ -47,6 +47,15 @@ class Comparisons:
         """Which cells both records fill."""
         return self.cells[:, BOTH] > 0
 
+    @property
+    def shared(self) -> Floats:
+        """For each cell, the information that its two values have in common, in nats."""
+        words = 4 * np.expm1(self.cells[:, alignment.SHARED])
+        nearly = np.maximum(
+            self.cells[:, alignment.EQUAL], 0.7 * self.cells[:, alignment.FEW_EDITS]
+        )
+        return np.asarray(np.maximum(words, 8 * nearly * self.cells[:, RARITY]))
+
     def grid(self, measure: int, columns: int) -> Floats:
         """One measure by pair and column; NaN unless both records fill the column."""
         grid = np.full((len(self), columns), np.nan, dtype=np.float32)

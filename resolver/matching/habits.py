@@ -54,6 +54,7 @@ class Habits:
     groups: Ints
     """Each column's kind, as a position in `KINDS`; one past the last for a family name."""
     table: Floats
+    """A description of the table; the first figure is `log(distinct records) / 6 - 1`."""
 
     def surprise(self, compared: Comparisons) -> Floats:
         """For each pair, how unlike this table's matches its outright disagreements are."""
@@ -75,8 +76,13 @@ class Habits:
         by_kind = np.zeros((count, kinds, 3), dtype=np.float32)
         by_kind[pair, self.groups[column], _VERDICTS[level]] = 1
         verdicts = by_kind[:, :, :2].reshape(count, 2 * kinds)
+        # What the two share, beyond what some stranger in a table of this size would share.
+        shared = np.bincount(pair, share * compared.shared, count)
+        beyond_chance = np.arcsinh((shared - 6 * (self.table[0] + 1))[:, None] / 3)
         table = np.broadcast_to(self.table, (count, len(self.table)))
-        whole = np.hstack([compared.whole, summary, verdicts, extra, table], dtype=np.float32)
+        whole = np.hstack(
+            [compared.whole, summary, verdicts, beyond_chance, extra, table], dtype=np.float32
+        )
         return Inputs(pair, column, np.hstack([compared.cells, odds]), self.columns, whole)
 
 

@@ -20,6 +20,7 @@ from resolver.pipeline.workers import Workers
 PLAUSIBLE = 0.02
 # No correction brings a pair back from below these log-odds.
 HOPELESS = -8
+UNCOMPARED = -9
 PAIRS_PER_TASK = 50_000
 
 
@@ -84,9 +85,14 @@ def score_pairs(
     context: Network,
     workers: Workers,
     advance: Callable[[float], None] = lambda done: None,
+    least_cosine: float = 0.0,
 ) -> Scored:
-    """Score all the candidate pairs."""
-    odds, shift = _judge_all(scorer, pairs.left, pairs.right, workers, advance)
+    """Score the candidate pairs. Those under `least_cosine` count as false, uncompared."""
+    odds, shift = np.zeros((2, len(pairs)), dtype=np.float32)
+    worth = pairs.cosine >= least_cosine
+    left, right = pairs.left[worth], pairs.right[worth]
+    odds[worth], shift[worth] = _judge_all(scorer, left, right, workers, advance)
+    odds[~worth] = UNCOMPARED
     return Scored(pairs, in_context(pairs, odds, scorer.habits, context, workers), shift)
 
 

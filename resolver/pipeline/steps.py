@@ -113,7 +113,8 @@ def match(
         scorer = PairScorer(
             adapted.comparer, adapted.habits, model.prior.evidence, model.correction
         )
-        scored = score_pairs(scorer, prepared.pairs, model.prior.context, workers, advance)
+        context, least = model.prior.context, adapted.least_cosine
+        scored = score_pairs(scorer, prepared.pairs, context, workers, advance, least)
     id_rank = _id_rank(records)[order] if model.system is System.FIRST_MENTION else None
     return Matched(prepared, knowledge, scorer, scored, id_rank)
 

@@ -23,16 +23,22 @@ SOURCE_COLUMN = "source"
 
 
 def generate(
-    seed: int, domain: str | None = None, rows: int | None = None, relative: str | None = None
+    seed: int,
+    domain: str | None = None,
+    rows: int | None = None,
+    relative: str | None = None,
+    reach: float | None = None,
 ) -> Sample:
     """A table with its gold labels. What is not given follows from the seed.
 
     `relative` names one of the domain's kinds of look-alike, such as "twin", to make common.
+    A low `reach` shrinks the vocabularies, so that strangers share names by chance.
     """
     dice = Random(f"shape {seed}")
     name = domain or dice.choices(list(domains()), [each.weight for each in domains().values()])[0]
     locale = dice.choice(LOCALES) if dice.random() < 0.45 else LOCALES[0]
-    writer = Writer.seeded(seed, locale, reach=dice.choice([1.0, 1.0, 0.9, 0.7]))
+    usual_reach = dice.choice([1.0, 1.0, 0.9, 0.7])
+    writer = Writer.seeded(seed, locale, reach=reach or usual_reach)
     rows = rows or _row_count(dice)
     once = dice.random() < 0.25
     if once:
