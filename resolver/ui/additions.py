@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from resolver.project import Project
 from resolver.ui import documents as text
 from resolver.ui import files, overview, widgets
 from resolver.ui.view import View
@@ -11,7 +12,7 @@ from resolver.ui.view import View
 
 def report(view: View) -> None:
     """What the latest addition changed, until a run follows it."""
-    changes = view.project.changes()
+    changes = view.ask(Project.changes)
     if changes is None or changes.action != "add":
         return
     with st.container(border=True):

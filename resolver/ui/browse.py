@@ -6,13 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from resolver.project import Page
+from resolver.project import Page, Project
 from resolver.tables.wording import counted
 from resolver.ui import edits, records, widgets
 from resolver.ui.markup import tag
 from resolver.ui.view import View
 
-CARDS, TABLE_ROWS = 8, 50
+CARDS, TABLE_ROWS = 6, 50
 _RECORDS_ON_A_CARD = 5
 _SORTS: dict[str, tuple[str, bool | None]] = {
     "Doubtful first": ("doubt", None),
@@ -120,7 +120,7 @@ def table(view: View, page: Page, key: str, extra: Mapping[str, str] | None = No
 
 
 def _card(view: View, entity_id: str) -> None:
-    entity = view.project.entity(entity_id, limit=_RECORDS_ON_A_CARD)
+    entity = view.ask(Project.entity, entity_id, limit=_RECORDS_ON_A_CARD)
     near = edits.likely_partner(view, entity)
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -4,6 +4,7 @@ Users' text is only ever a value in the data, never a field name or an expressio
 """
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -27,6 +28,9 @@ MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
 SIZE_BINS = {"1": 1, "2": 2, "3": 3, "4": 4, "5": 5, "6–10": 10, "11–20": 20, "21–50": 50}
 LARGEST_BIN = "over 50"
 _ROW = 26
+
+VALIDATE = False
+"""Checking a chart against the schema costs more than the rest of its page, so only tests do."""
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.HConcatChart
 
@@ -192,10 +196,11 @@ def bars(table: pd.DataFrame, title: str, number: str) -> Chart:
     return alt.LayerChart(data=data, layer=layers, height=alt.Step(_ROW))
 
 
-def legible(chart: Chart) -> Chart:
-    """The chart with darker, larger labels than Streamlit's theme gives it."""
+def specification(chart: Chart) -> dict[str, Any]:
+    """The chart as Vega-Lite, with darker and larger labels than Streamlit's theme gives it."""
     text = {"labelColor": INK, "labelFontSize": 13, "titleColor": INK}
-    return chart.properties(config={"axis": text, "legend": text, "header": {"labelColor": INK}})
+    config = {"axis": text, "legend": text, "header": {"labelColor": INK}}
+    return chart.to_dict(validate=VALIDATE) | {"config": config}
 
 
 def _alike_together(pairs: pd.DataFrame) -> list[str]:

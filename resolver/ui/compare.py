@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from resolver.project import GoldInfo
+from resolver.project import GoldInfo, Project
 from resolver.tables.reading import SUFFIXES
 from resolver.tables.wording import counted
 from resolver.ui import browse, charts, jobs, widgets
@@ -63,7 +63,7 @@ def gold(view: View) -> GoldInfo | None:
 
 
 def scores(view: View, info: GoldInfo) -> None:
-    table = _scope(_scores(view), "scores")
+    table = _scope(view.project.scores(), "scores")
     pairwise = table[table["metric"] == "pairwise"].set_index("clustering")
     now, before = pairwise.loc["curated"], pairwise.iloc[0]
     for column, (measure, label) in zip(st.columns(3), charts.MEASURES.items(), strict=True):
@@ -104,7 +104,7 @@ def threshold(view: View, info: GoldInfo) -> None:
     widgets.muted(
         f"The last run's pairwise scores{scope} at each threshold. The dashes mark yours."
     )
-    points = widgets.remembered("curve", view.key(), view.project.threshold_curve)
+    points = view.project.threshold_curve()
     chart = charts.curve(points, view.project.settings.threshold)
     widgets.chart(chart, "Precision, recall and F1 at each threshold")
     view.link("overview", "Make matching stricter or looser")
@@ -129,7 +129,7 @@ def baselines(view: View, info: GoldInfo) -> None:
 
 def canonical_values(view: View, info: GoldInfo) -> None:
     if info.has_true_values:
-        table = widgets.remembered("accuracy", view.key(), view.project.canonical_accuracy)
+        table = view.ask(Project.canonical_accuracy)
         left, right = st.columns(2, gap="large")
         for column, field, title in (
             (left, "accuracy", "Right, of all values"),
@@ -180,11 +180,6 @@ def _upload(view: View, label: str, change: Change) -> None:
             view.decide(partial(change, (file.name, file.getvalue())))
 
     st.file_uploader(label, widgets.suffixes(SUFFIXES), key=key, on_change=load)
-
-
-def _scores(view: View) -> pd.DataFrame:
-    table: pd.DataFrame = widgets.remembered("scores", view.key(), view.project.scores)
-    return table
 
 
 def _scope(table: pd.DataFrame, key: str) -> pd.DataFrame:

@@ -6,13 +6,13 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from resolver.project import Entity, Page, Preview
+from resolver.project import Entity, Page, Preview, Project
 from resolver.tables.wording import counted, listed
 from resolver.ui import notices, records, widgets
 from resolver.ui.markup import plain, shorten
 from resolver.ui.view import Change, View
 
-_RESULTS = 6
+_RESULTS, _NEAREST = 6, 3
 _SHOWN_BEFORE = 4
 _WORTH_A_LOOK = 0.3
 
@@ -21,7 +21,7 @@ def likely_partner(view: View, entity: Entity) -> Page | None:
     """The entity that this one may belong with, if that is a reason to doubt it."""
     if entity.status == "confirmed" or entity.confidence >= widgets.SURE:
         return None
-    near = view.project.nearest(entity.id, 1)
+    near = view.ask(Project.nearest, entity.id, 1)
     likely = (near.rows["probability"] >= _WORTH_A_LOOK) & (near.rows["kept_apart"] == "")
     return near if likely.any() else None
 
@@ -44,10 +44,17 @@ def status_buttons(view: View, entity: Entity) -> None:
 
 @st.dialog("Take records out", width="large")
 def split(view: View, record_ids: Sequence[str]) -> None:
-    st.text(f"To become an entity of their own: {listed(record_ids)}.")
     with notices.shown():
-        preview = view.project.preview_split(record_ids)
-        _offer(view, preview, "Split", partial(view.project.split, record_ids))
+        _offer_split(view, record_ids)
+
+
+@st.dialog("The likeliest split", width="large")
+def suggested_split(view: View, entity_id: str) -> None:
+    with notices.shown():
+        if odd := view.ask(Project.suggest_split, entity_id):
+            _offer_split(view, odd)
+        else:
+            st.info("No split suggests itself that your decisions allow. Tick records instead.")
 
 
 @st.dialog("Move records to another entity", width="large")
@@ -55,7 +62,7 @@ def move(view: View, record_ids: Sequence[str], origin: str) -> None:
     st.text(f"To be moved: {listed(record_ids)}.")
     with notices.shown():
         if target := _find(view, origin):
-            preview = view.project.preview_move(record_ids, target)
+            preview = view.ask(Project.preview_move, tuple(record_ids), target)
             _offer(view, preview, "Move", partial(view.project.move, record_ids, target))
 
 
@@ -85,7 +92,11 @@ def _find(view: View, origin: str) -> str | None:
     """Let the curator choose among the nearest entities, or among those that a search finds."""
     words = st.text_input("Search all entities", type="search", live=True, icon=":material/search:")
     project = view.project
-    page = project.browse(words, limit=_RESULTS + 1) if words else project.nearest(origin, _RESULTS)
+    page = (
+        project.browse(words, limit=_RESULTS + 1)
+        if words
+        else view.ask(Project.nearest, origin, _NEAREST)
+    )
     labels: dict[str, str] = {
         row["entity_id"]: f"{shorten(row['label'])} ({counted(row['record_count'], 'record')})"
         for row in page.rows.to_dict("records")
@@ -98,10 +109,16 @@ def _find(view: View, origin: str) -> str | None:
     return st.radio(title, list(labels), format_func=lambda it: plain(f"{it} · {labels[it]}"))
 
 
+def _offer_split(view: View, record_ids: Sequence[str]) -> None:
+    st.text(f"To become an entity of their own: {listed(record_ids)}.")
+    preview = view.ask(Project.preview_split, tuple(record_ids))
+    _offer(view, preview, "Split", partial(view.project.split, record_ids))
+
+
 def _offer_merge(view: View, entity_ids: Sequence[str]) -> None:
     st.text(f"These become one entity: {listed(entity_ids)}.")
-    preview = view.project.preview_merge(entity_ids)
-    before = [view.project.entity(it, limit=1) for it in entity_ids[:_SHOWN_BEFORE]]
+    preview = view.ask(Project.preview_merge, tuple(entity_ids))
+    before = [view.ask(Project.entity, it, limit=1) for it in entity_ids[:_SHOWN_BEFORE]]
     _offer(view, preview, "Merge", partial(view.project.merge, entity_ids), before)
 
 

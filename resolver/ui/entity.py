@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from resolver.errors import InputError
-from resolver.project import Entity
+from resolver.project import Entity, Project
 from resolver.tables.wording import counted, listed
 from resolver.ui import charts, edits, notices, records, widgets
 from resolver.ui.markup import plain, shorten, tag
@@ -33,7 +33,7 @@ def current(view: View) -> Entity:
         st.query_params["entity"] = entity_id
     _seen(view).add(entity_id)
     start = widgets.offset(view.key(entity_id, "records"), _RECORDS_A_PAGE)
-    return view.project.entity(entity_id, offset=start, limit=_RECORDS_A_PAGE)
+    return view.ask(Project.entity, entity_id, offset=start, limit=_RECORDS_A_PAGE)
 
 
 def header(view: View, entity: Entity) -> None:
@@ -48,9 +48,8 @@ def header(view: View, entity: Entity) -> None:
 
 def members(view: View, entity: Entity) -> None:
     """The records under their canonical record, and the ways to regroup them."""
-    odd = [] if entity.status == "confirmed" else view.project.suggest_split(entity.id)
     with st.container():
-        _suggestion(view, entity, odd)
+        _suggestion(view, entity)
     pages = view.key(entity.id, "records")
     ticked = records.pick(entity, f"{pages}-{widgets.offset(pages, _RECORDS_A_PAGE)}")
     widgets.pager(entity.size, pages, _RECORDS_A_PAGE)
@@ -61,9 +60,9 @@ def members(view: View, entity: Entity) -> None:
             icon=":material/call_split:",
             disabled=not 0 < len(ticked) < entity.size,
         )
-        suggested = partial(edits.split, view, odd)
+        suggested = partial(edits.suggested_split, view, entity.id)
         view.dialog_button(
-            "Suggest a split", suggested, icon=":material/alt_route:", disabled=not odd
+            "Suggest a split", suggested, icon=":material/alt_route:", disabled=entity.size == 1
         )
         view.dialog_button(
             "Move to…",
@@ -110,12 +109,12 @@ def similarity(view: View, entity: Entity) -> None:
         "How likely each two records are the same, judged as a pair. "
         f"An orange row is a stranger; two green blocks are two entities.{part}"
     )
-    pairs = view.project.similarity(entity.id, _HEAT_MAP_RECORDS)
+    pairs = view.ask(Project.similarity, entity.id, _HEAT_MAP_RECORDS)
     widgets.chart(charts.heat_map(pairs), "Similarity of each two records", stretch=False)
 
 
 def nearest(view: View, entity: Entity) -> None:
-    page = view.project.nearest(entity.id)
+    page = view.ask(Project.nearest, entity.id)
     if not page.total:
         st.info("No other entity resembles this one. “Merge with…” searches them all.")
         return
@@ -143,12 +142,9 @@ def nearest(view: View, entity: Entity) -> None:
         records.explanation(view.project.explain_entities(entity.id, other))
 
 
-def _suggestion(view: View, entity: Entity, odd: list[str]) -> None:
+def _suggestion(view: View, entity: Entity) -> None:
     """Point out a split or a merge, if there is real doubt."""
-    staying = [it for it in entity.records.rows["record_id"] if it not in odd]
-    across = view.project.explain(odd[0], staying[-1]).probability if odd and staying else None
-    # A pronoun resembles nothing, so likeness says little about mentions.
-    if across is not None and across < widgets.DOUBTFUL and not view.summary.is_text:
+    if odd := _strangers(view, entity):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning(plain(f"This may be two entities. The odd ones out: {listed(odd)}."))
             view.dialog_button("See the suggested split", partial(edits.split, view, odd))
@@ -158,6 +154,16 @@ def _suggestion(view: View, entity: Entity, odd: list[str]) -> None:
             st.info(plain(f"This may belong with {other['entity_id']}: {other['label']}"))
             merge = partial(edits.merge, view, [entity.id, other["entity_id"]])
             view.dialog_button("See the suggested merge", merge)
+
+
+def _strangers(view: View, entity: Entity) -> list[str]:
+    """The suggested split, if its two sides are unalike. Among mentions they always are."""
+    if entity.status == "confirmed" or entity.confidence >= widgets.SURE or view.summary.is_text:
+        return []
+    odd = view.ask(Project.suggest_split, entity.id)
+    staying = [it for it in entity.records.rows["record_id"] if it not in odd]
+    across = view.ask(Project.explain, odd[0], staying[-1]).probability if odd and staying else None
+    return odd if across is not None and across < widgets.DOUBTFUL else []
 
 
 def _seen(view: View) -> set[str]:

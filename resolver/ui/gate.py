@@ -1,5 +1,6 @@
 """The door of every page: nothing after `admit` runs for a visitor who may not see the data."""
 
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -31,7 +32,12 @@ def admit() -> str | None:
 
 
 def _secrets() -> dict[str, Any]:
-    return st.secrets.to_dict() if st.secrets.load_if_toml_exists() else {}
+    if st.secrets.load_if_toml_exists():
+        return st.secrets.to_dict()
+    # Streamlit takes a file with a typing error for no file, which would turn sign-in off.
+    if any(Path(file).exists() for file in st.get_option("secrets.files")):
+        raise InputError("The secrets file cannot be read as TOML. The app's terminal says why.")
+    return {}
 
 
 def _invite(sign_in: SignIn) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from resolver.learning.model import Model
-from resolver.project import Changes
+from resolver.project import Changes, Project
 from resolver.tables.reading import read_text
 from resolver.tables.wording import counted
 from resolver.ui import charts, jobs, notices, widgets
@@ -75,7 +75,7 @@ def last_run(view: View) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("What changed last", anchor=False)
-        if changes := view.project.changes():
+        if changes := view.ask(Project.changes):
             show_changes(view, changes, "last")
     with right:
         st.subheader("Entities by size", anchor=False)

@@ -31,7 +31,7 @@ def new_project(home: Home, tables: Sequence[Table]) -> None:
             return records, profile(records, Settings(ignore=(gold,) if gold else ()))
 
     roles = (key, id_column, source, gold)
-    records, profiles = widgets.remembered("profiles", roles, prepare)
+    records, profiles = widgets.remembered("profiles", (tables, roles), prepare)
     shown = [it for it in profiles if it.name != gold]
     settings = columns.editor(
         shown, records.cells.head(columns.SAMPLE_ROWS), Settings(), str(roles)
@@ -46,6 +46,7 @@ def new_project(home: Home, tables: Sequence[Table]) -> None:
         notes = [line for table in tables for line in (table.summary(), *table.notes)]
         with launch, st.spinner("Creating the project"):
             project = home.create(name, records, settings=settings, gold_column=gold, notes=notes)
+        widgets.forget()
         shell.begin(project)
 
 
@@ -69,7 +70,7 @@ def _roles(tables: Sequence[Table], key: str) -> tuple[str | None, str | None, s
     roles = (
         (
             "Record id",
-            widgets.remembered("id", key, lambda: likely_id(tables)),
+            widgets.remembered("id", tables, lambda: likely_id(tables)),
             "None: number the records",
             "Names each record in exports and in gold files. It is never evidence for a match.",
         ),

@@ -8,18 +8,22 @@ would be reached only after the page had been drawn afresh.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
 
 from resolver.constraints import Conflict
 from resolver.errors import ResolverError
 from resolver.project import Project, Stale, Summary
-from resolver.ui import navigation, notices
+from resolver.ui import navigation, notices, widgets
 from resolver.ui.markup import plain
 
 Change = Callable[..., object]
 """A method of the project that lacks only `expected` and, perhaps, `replace`."""
+
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
+_KEPT_ANSWERS = 200
 
 STALE = (
     "The project changed in another tab or in a run, so nothing was done. "
@@ -42,6 +46,22 @@ class View:
     def lasting_key(self, *parts: object) -> str:
         """A widget key of this project alone."""
         return "-".join(map(str, (self.project.key, *parts)))
+
+    def ask(
+        self,
+        query: Callable[Concatenate[Project, _Arguments], _Answer],
+        *args: _Arguments.args,
+        **kwargs: _Arguments.kwargs,
+    ) -> _Answer:
+        """A query's answer, kept until the project changes: every click draws the page again."""
+        answers = widgets.remembered("answers", self.key(), dict)
+        question = (query, args, *kwargs.items())
+        if question not in answers:
+            if len(answers) >= _KEPT_ANSWERS:
+                answers.clear()
+            answers[question] = query(self.project, *args, **kwargs)
+        answer: _Answer = answers[question]
+        return answer
 
     def link(self, page: str, label: str | None = None, **place: str) -> None:
         navigation.link(page, label, project=self.project.key, **place)

@@ -67,7 +67,7 @@ def selected(frame: pd.DataFrame, key: str, rows: int = 12, **options: Any) -> l
 def chart(drawing: charts.Chart, description: str, stretch: bool = True) -> None:
     """A chart, with its description for screen readers."""
     width: Literal["stretch", "content"] = "stretch" if stretch else "content"
-    st.altair_chart(charts.legible(drawing), width=width, alt=description)
+    st.vega_lite_chart(spec=charts.specification(drawing), width=width, alt=description)
 
 
 def offset(key: str, size: int) -> int:
@@ -117,3 +117,9 @@ def remembered(name: str, key: object, compute: Callable[[], Any]) -> Any:
     if kept is None or kept[0] != key:
         kept = st.session_state[f"kept.{name}"] = (key, compute())
     return kept[1]
+
+
+def forget() -> None:
+    """Free whatever is remembered, such as uploaded tables once they are stored."""
+    for name in [it for it in st.session_state if str(it).startswith("kept.")]:
+        del st.session_state[name]

@@ -14,6 +14,9 @@ MARKUP = (
     "![a](/probe.png) <img src=/probe.png> **bold** [link](/probe) www.example.org "
     "a@example.org :red[x] :smile: :material/home: $x$ `c` a -> b"
 )
+RENDERED = (
+    "img[src*=probe], a[href$='/probe'], a[href*='example.org'], .katex, strong:text-is('bold')"
+)
 
 
 def small_project(home, name):
@@ -84,8 +87,7 @@ def test_markup_renders_as_text_and_requests_nothing(server, page):
         settle(page)
         for text in texts:
             expect(page.locator("body")).to_contain_text(text)
-        made = "img[src*=probe], a[href*=probe], a[href*=example], .katex, strong:text-is('bold')"
-        expect(page.locator(made)).to_have_count(0)
+        expect(page.locator(RENDERED)).to_have_count(0)
 
     visit(page, server.url("upload"))
     upload(page, file)
@@ -116,7 +118,7 @@ def test_markup_renders_as_text_and_requests_nothing(server, page):
         menu(page, link, heading)
         check(name)
 
-    assert not [url for url in requests if "probe" in url and not url.startswith("data:")]
+    assert not [url for url in requests if "/probe" in url]
     hosts = {urlsplit(url).netloc for url in requests if url.startswith("http")}
     assert hosts == {f"127.0.0.1:{server.port}"}
 

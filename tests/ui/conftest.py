@@ -1,4 +1,5 @@
 import pytest
+from streamlit.runtime.secrets import Secrets
 from streamlit.testing.v1 import AppTest
 
 from resolver.project import Home
@@ -14,15 +15,20 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def options(monkeypatch):
     """Streamlit's options as the gate sees them, whatever folder the tests run in."""
-    chosen = {"server.address": "127.0.0.1", "server.allowedHosts": ["localhost"]}
+    chosen = {
+        "server.address": "127.0.0.1",
+        "server.allowedHosts": ["localhost"],
+        "secrets.files": [],
+    }
     monkeypatch.setattr("streamlit.get_option", chosen.__getitem__)
-    monkeypatch.setattr("resolver.ui.gate._secrets", dict)
+    monkeypatch.setattr(Secrets, "load_if_toml_exists", lambda self: False)
     return chosen
 
 
 @pytest.fixture
-def open_page(home, options):
+def open_page(home, options, monkeypatch):
     """Open a page as the first request to a server, with these values in its address."""
+    monkeypatch.setattr("resolver.ui.charts.VALIDATE", True)
 
     def opened(name, project=None, **place):
         app = AppTest.from_file(app_folder() / "app.py", default_timeout=120)

@@ -239,3 +239,41 @@ def test_a_sample_opens_with_one_click(home, open_page, monkeypatch):
     press(app, "Open Companies")
     assert "Companies (sample)" in text(app)
     assert home.open(home.list()[0].key).gold().coverage == 1
+
+
+def test_a_running_job_is_found_and_can_be_cancelled(project, open_page):
+    project.start_baselines()
+    revision = project.revision
+    app = open_page("entities", project)
+    assert widget(app.button, "Confirm")  # The earlier result stays usable.
+    press(app, "Cancel")
+    assert (project.wait().state, project.revision) == ("cancelled", revision)
+
+
+def test_one_record_per_source_is_suggested(home, open_page, monkeypatch):
+    monkeypatch.setattr(Project, "start_resolve", Project.resolve)
+    sample = people(160, seed=2)
+    once = sample.records[~sample.gold["entity_id"].duplicated()].drop(columns="record_id")
+    project = home.create("Two", pd.concat([once.assign(list=it) for it in "ab"]), source="list")
+    project.resolve()
+    app = open_page("overview", project)
+    press(app, "Keep one record per source")
+    assert project.settings.one_per_source
+    assert "no source lists" not in text(app)
+
+
+def test_a_cell_too_long_for_a_workbook_gets_a_message(home, open_page):
+    project = home.create(
+        "Long", pd.DataFrame({"name": ["Ann", "Bo"], "notes": ["x" * 40_000, ""]})
+    )
+    project.resolve()
+    app = open_page("export", project)
+    widget(app.segmented_control, "Format").set_value("Excel").run()
+    press(app, "Prepare records")
+    assert "32,767" in text(app)
+
+
+def test_an_unreadable_secrets_file_locks_the_app(project, options, open_page, tmp_path):
+    (tmp_path / "secrets.toml").write_text("[auth")
+    options["secrets.files"] = [tmp_path / "secrets.toml"]
+    assert text(open_page("projects")).startswith("Entity Curator is locked")
