@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from resolver.project import Home
 from resolver.ui.navigation import PAGES
 from tests.browser.driving import Server, button, free_port, settle, visit
+from tests.browser.provider import local_provider
 
 SECRETS = """
 [auth]
@@ -14,7 +15,7 @@ redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
 cookie_secret = "only for this test, and long enough"
 client_id = "curator"
 client_secret = "only for this test"
-server_metadata_url = "http://localhost:{provider}/.well-known/openid-configuration"
+server_metadata_url = "{provider}/.well-known/openid-configuration"
 
 [access]
 allowed_users = ["ann@example.org"]
@@ -23,29 +24,20 @@ PRIVATE = "Zanzibar"
 
 
 @pytest.fixture
-def guarded(browser, tmp_path, monkeypatch):
-    mock = pytest.importorskip("oidc_provider_mock", reason="needs the dev extra")
-    monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")  # The provider speaks plain HTTP.
+def guarded(browser, tmp_path):
     project = Home(tmp_path).create(f"{PRIVATE} list", pd.DataFrame({"name": [PRIVATE, "Bo"]}))
     project.resolve()
-    with mock.run_server_in_thread() as provider:
+    with local_provider() as provider:
         port, secrets = free_port(), tmp_path / "secrets.toml"
-        secrets.write_text(SECRETS.format(port=port, provider=provider.server_port))
+        secrets.write_text(SECRETS.format(port=port, provider=provider.url))
         with Server(tmp_path, f"--secrets={secrets}", port=port) as server:
-            yield server, project
-
-
-def sign_in(page, address):
-    button(page, "Sign in").click()
-    page.get_by_placeholder("sub").fill(address)
-    button(page, "Authorize").click()
+            yield server, project, provider
 
 
 def test_only_a_listed_user_sees_data(guarded, page):
-    server, project = guarded
+    server, project, provider = guarded
     received = []
     page.on("websocket", lambda socket: socket.on("framereceived", lambda it: received.append(it)))
-    page.route("https://**", lambda route: route.abort())  # The provider's own stylesheet.
 
     def leaked():
         return any(PRIVATE.encode() in frame for frame in received)
@@ -54,16 +46,17 @@ def test_only_a_listed_user_sees_data(guarded, page):
     for name in ["entities", *list(PAGES)[1:], ""]:
         visit(page, server.url(name, project=project.key))
         expect(button(page, "Sign in")).to_be_visible()
-    sign_in(page, "bo@example.org")
+    provider.email = "bo@example.org"
+    button(page, "Sign in").click()
     expect(page.get_by_text("You are not on the list")).to_be_visible()
     for name in [*list(PAGES)[1:], ""]:
         visit(page, server.url(name, project=project.key))
         expect(page.get_by_text("You are not on the list")).to_be_visible()
     assert not leaked()
 
-    page.context.clear_cookies()
-    visit(page, server.url())
-    sign_in(page, "ann@example.org")
+    button(page, "Sign out").click()
+    provider.email = "ann@example.org"
+    button(page, "Sign in").click()
     expect(page.get_by_text(f"{PRIVATE} list")).to_be_visible()
     assert leaked()
     visit(page, server.url("entity", project=project.key, entity=project.entity_of("1")))
