@@ -7,6 +7,7 @@ An action is timed from the click or key until the page has been drawn again.
 
 import argparse
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +24,6 @@ from tests.browser.driving import (
     button,
     choose,
     click_row,
-    menu,
     new_page,
     open_browser,
     settle,
@@ -114,8 +114,10 @@ def main() -> None:
         largest = project.browse(sort="size", limit=given.repeats).rows["entity_id"]
         with Server(home.folder) as server:
             page = new_page(open_browser(playwright))
-            visit(page, server.url("history", project=project.key))
-            menu(page, "Entities")
+            began = time.perf_counter()
+            visit(page, server.url("entities", project=project.key))
+            cold, cpu = time.perf_counter() - began, psutil.Process(server.process.pid).cpu_times()
+            print(f"The first page of a new server: {cold:.1f} s; server CPU {sum(cpu[:2]):.1f} s")
             choose(page, "Order", "Largest first")  # So that what is opened can be split.
             watch = Stopwatch(page, server)
             for entity_id in largest:

@@ -46,8 +46,8 @@ def main() -> None:
         entity = telling.rows["entity_id"].iloc[0]
         with Server(home.folder) as server:
             page = new_page(open_browser(playwright))
-            save(page, server.url("entities", project=people.key), "entities", 700)
-            save(page, server.url("entity", project=companies.key, entity=entity), "entity", 760)
+            save(page, server.url("entities", project=people.key), "entities", 740)
+            save(page, server.url("entity", project=companies.key, entity=entity), "entity", 780)
             save(page, server.url("review", project=people.key), "review", 600)
             save(page, server.url("compare", project=people.key), "compare", 780)
             save(page, server.url("mentions", project=texts.key), "mentions", 620)

@@ -22,7 +22,8 @@ def likely_partner(view: View, entity: Entity) -> Page | None:
     if entity.status == "confirmed" or entity.confidence >= widgets.SURE:
         return None
     near = view.ask(Project.nearest, entity.id, 1)
-    likely = (near.rows["probability"] >= _WORTH_A_LOOK) & (near.rows["kept_apart"] == "")
+    least = 0 if entity.size == 1 else _WORTH_A_LOOK  # A lone record has no other reason.
+    likely = (near.rows["probability"] >= least) & (near.rows["kept_apart"] == "")
     return near if likely.any() else None
 
 

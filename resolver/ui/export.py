@@ -90,7 +90,7 @@ def _download(view: View, what: str, title: str, wishes: _Wishes) -> None:
             path = project.path.parent / "exports" / project.key / name
             path.parent.mkdir(parents=True, exist_ok=True)
             with st.spinner("Writing"):
-                widgets.muted(f"Written to {project.export(what, path, **options)}")
+                widgets.muted(f"Written to {project.export(what, path, None, **options)}")
     elif suffix == "xlsx":
         # A deferred download cannot show a message, and a table may not fit in a workbook.
         place = st.empty()

@@ -87,18 +87,23 @@ def _roles(tables: Sequence[Table], key: str) -> tuple[str | None, str | None, s
             "If you already know the right answer for some records. It is used for scoring only.",
         ),
     )
-    chosen: list[str | None] = []
-    for column, (label, guess, without, purpose) in zip(st.columns(3), roles, strict=True):
-        options: list[str | None] = [None, *names]
-        chosen.append(
-            column.selectbox(
-                label,
-                options,
-                options.index(guess),
-                lambda name, without=without: name or without,  # type: ignore[misc]
-                key=f"{key}-{label}",
-                help=purpose,
-                placeholder=without,
-            )
-        )
+    chosen = []
+    for column, role in zip(st.columns(3), roles, strict=True):
+        with column:
+            chosen.append(_role(names, key, *role))
     return chosen[0], chosen[1], chosen[2]
+
+
+def _role(
+    names: list[str], key: str, label: str, guess: str | None, without: str, purpose: str
+) -> str | None:
+    options = ["", *names]  # No column has a blank name.
+    chosen = st.selectbox(
+        label,
+        options,
+        options.index(guess or ""),
+        lambda name: name or without,
+        key=f"{key}-{label}",
+        help=purpose,
+    )
+    return chosen or None

@@ -58,6 +58,8 @@ def _explain(choice: Choice, pin: str | None, trial: bool = False) -> None:
     if choice.candidates:
         alt = "Each candidate's count and average edit distance"
         widgets.chart(charts.candidates(candidate_table(choice)), alt, stretch=False)
+    if choice.rule == Rule.VOTE and len(choice.candidates) > 1:
+        widgets.muted("The chart counts each spelling. Spellings of one value vote together.")
     if len(choice.candidates) > _CHARTED:
         widgets.muted(f"The best {_CHARTED} of {len(choice.candidates):,} candidates.")
     if choice.left_out:

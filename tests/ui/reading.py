@@ -10,7 +10,11 @@ import pyarrow as pa
 def text(app):
     """All the words on the page."""
     assert not app.exception
-    parts = [html.unescape(re.sub("<[^>]+>", " ", it.proto.body)) for it in app.get("html")]
+    parts = [
+        html.unescape(re.sub("<[^>]+>", " ", it.proto.body))
+        for it in app.get("html")
+        if "<style>" not in it.proto.body
+    ]
     kinds = (
         "title",
         "subheader",
@@ -38,6 +42,6 @@ def press(app, label):
 def chart(app, number=0):
     """The rows behind a chart, as they are sent to the browser."""
     drawn = app.get("vega_lite_chart")[number].proto
-    name = re.search(r'"data": \{"name": "(\w+)"', json.dumps(json.loads(drawn.spec)))[1]
+    name = re.search(r'"data": \{"name": "([\w-]+)"', json.dumps(json.loads(drawn.spec)))[1]
     data = next(it.data.data for it in drawn.datasets if it.name == name)
     return pa.ipc.open_stream(data).read_pandas()

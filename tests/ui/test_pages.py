@@ -6,6 +6,8 @@ from resolver.resources import app_folder
 from resolver.samples import people
 from resolver.settings import Settings
 from resolver.tables.kinds import Kind
+from resolver.text import corpus, samples
+from resolver.text.columns import SETTINGS
 from resolver.ui import columns
 from resolver.ui.navigation import PAGES
 from tests.ui.reading import chart, press, text, widget
@@ -43,6 +45,16 @@ def largest(project):
     return project.entity(project.browse(sort="size", limit=1).rows["entity_id"].iloc[0])
 
 
+def open_everything(open_page, project):
+    for name in NEEDING_A_PROJECT:
+        app = open_page(name, project)
+        assert not app.error, name
+        for tab in TABS.get(name, []):
+            app.session_state[f"{name}-tab"] = tab
+            assert not app.run().exception, tab
+            assert not app.error, tab
+
+
 def test_every_file_in_pages_is_a_page():
     assert {it.stem for it in (app_folder() / "pages").glob("*.py")} == set(PAGES)
 
@@ -78,13 +90,7 @@ def test_every_page_and_tab_opens_on_an_odd_table(frame, home, open_page):
     assert "not been resolved" in text(open_page("review", project))
     project.set_gold({"1": "a"})
     project.resolve()
-    for name in NEEDING_A_PROJECT:
-        app = open_page(name, project)
-        assert not app.error, name
-        for tab in TABS.get(name, []):
-            app.session_state[f"{name}-tab"] = tab
-            assert not app.run().exception, tab
-            assert not app.error, tab
+    open_everything(open_page, project)
 
 
 def test_an_unknown_project_or_entity_gets_a_message(project, open_page):
@@ -277,3 +283,13 @@ def test_an_unreadable_secrets_file_locks_the_app(project, options, open_page, t
     (tmp_path / "secrets.toml").write_text("[auth")
     options["secrets.files"] = [tmp_path / "secrets.toml"]
     assert text(open_page("projects")).startswith("Entity Curator is locked")
+
+
+def test_every_page_and_tab_opens_on_documents(home, open_page):
+    if problem := corpus.missing():
+        pytest.skip(problem)
+    project = home.create("News", corpus.read_mentions(samples.documents()), settings=SETTINGS)
+    project.set_gold(samples.gold())
+    project.resolve()
+    open_everything(open_page, project)
+    assert "Linked to" in text(open_page("entity", project, entity=largest(project).id))
