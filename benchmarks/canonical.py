@@ -34,9 +34,9 @@ def measure(folder: Path) -> dict[str, float]:
         for name in ("records", "gold", "canonical")
     )
     records = Records.from_frame(frame, "record_id", "source" if "source" in frame else None)
-    labels, entities = pd.factorize(gold.set_index("record_id")["entity_id"][records.ids])
+    labels, entities = pd.factorize(gold.set_index("record_id")["entity_id"].reindex(records.ids))
     true = true.set_index("entity_id").reindex(entities, fill_value="")
-    truth = {name: true[name].to_numpy(object) for name in true}
+    truth = {str(name): true[name].to_numpy(object) for name in true}
     by_words = folder.name == "books"
 
     started = time.process_time()

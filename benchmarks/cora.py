@@ -30,7 +30,7 @@ def main() -> None:
     data, cora = parser.parse_args().data, SETS[0]
     records, gold = cora.load(data)
     folds = read_table(data / "records" / cora.name / "folds.csv").frame
-    fold = folds.set_index("record_id")["fold"].loc[records.ids].to_numpy()
+    fold = folds.set_index("record_id")["fold"].reindex(records.ids).to_numpy()
     scores: dict[str, list[Scores]] = {name: [] for name in (*System, ONE_AT_A_TIME)}
     for held_out in np.unique(fold):
         seen, unseen = np.flatnonzero(fold != held_out), np.flatnonzero(fold == held_out)

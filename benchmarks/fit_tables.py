@@ -6,6 +6,7 @@ from itertools import count, cycle, islice
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.sets import SETS, PublicSet
 from resolver.aliases import Dictionary
@@ -19,7 +20,7 @@ from resolver.tables.records import Records
 
 MOST_ROWS = 7000
 RESHAPINGS = 10
-GENERATED, CROWDED, COMMON_NAMES, WIDE = 400, 200, 36, 30
+GENERATED, CROWDED, COMMON_NAMES, WIDE, CHAINS = 400, 170, 40, 30, 36
 # The share of the fitting that goes to the public sets, which are few but real.
 PUBLIC_SHARE = 0.35
 
@@ -87,17 +88,39 @@ def _samples() -> Iterator[Sample]:
         sample = people(rows, 1000 + next(seeds))
         dropped = sample.records.columns[3:][np.random.default_rng(next(seeds)).random(8) < 0.15]
         yield replace(sample, records=sample.records.drop(columns=dropped))
+    # Places that share their head office's name, phone and owner.
+    for rows in islice(cycle((60, 300, 1000)), CHAINS):
+        yield generate(next(seeds), "venues", rows, "outlet")
+
+
+def _garbled(records: Records, gold: Ints, random: np.random.Generator) -> Records:
+    """Give some duplicates a stranger's value, at a rate of its own for each column.
+
+    Without such tables, the model would hold every outright disagreement against a match and
+    never learn to ask the table's habits.
+    """
+    cells, names = records.cells.copy(), records.attributes
+    later = pd.Series(gold).duplicated().to_numpy()
+    rates = random.choice([0, 0.04, 0.1, 0.2], len(names)) * min(len(names) / 7, 1)
+    for name, rate in zip(names, rates, strict=True):
+        strangers = cells[name].to_numpy()[random.permutation(len(cells))]
+        cells[name] = cells[name].mask(later & (random.random(len(cells)) < rate), strangers)
+    return replace(records, cells=cells)
 
 
 def generated_tables() -> list[Table]:
-    """Generated tables; some also lose their exact repeats, or all their duplicates."""
-    tables, total = [], GENERATED + CROWDED + COMMON_NAMES + WIDE
+    """Generated tables; some are garbled, or lose their exact repeats or all their duplicates."""
+    tables, total = [], GENERATED + CROWDED + COMMON_NAMES + WIDE + CHAINS
     for number, sample in enumerate(_samples()):
         records = Records.from_frame(sample.records, id="record_id", source=sample.source)
         gold, shapes = sample.labels, [np.arange(len(records))]
-        if number % 5 == 0 and not sample.one_per_source:
+        if number % 3 == 2 and len(records) >= 200 and len(records.attributes) >= 4:
+            records = _garbled(records, gold, np.random.default_rng(number))
+        if (
+            number % 5 == 0 or (sample.domain == "patients" and number % 2)
+        ) and not sample.one_per_source:
             shapes[0] = np.flatnonzero(~records.cells[records.attributes].duplicated())
-        if number % 4 == 1 and sample.domain != "people":
+        if sample.domain != "people" and number % (2 if sample.domain == "venues" else 4) == 1:
             shapes.append(np.unique(gold, return_index=True)[1])
         weight = (1 - PUBLIC_SHARE) / total * (2 if number >= GENERATED + CROWDED else 1)
         for rows in shapes:

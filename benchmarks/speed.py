@@ -1,6 +1,6 @@
 """Time Entity Curator and Splink on the same tables, from file to files, and score both.
 
-python benchmarks/speed.py --data FOLDER --splink-python PYTHON
+python -m benchmarks.speed --data FOLDER --splink-python PYTHON
 """
 
 import argparse
@@ -11,8 +11,7 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from measure import Usage, measure
-
+from benchmarks.measure import Usage, measure
 from resolver.metrics import evaluate
 from resolver.tables.gold import read_gold
 
@@ -63,16 +62,23 @@ def scored(usage: Usage, table: Table, out: Path) -> Run:
 def run_ours(table: Table) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder)
-        options = ["--id", "record_id", "--out", out, "--timings", out / "timings.json"]
+        options: list[str | Path] = [
+            "--id",
+            "record_id",
+            "--out",
+            out,
+            "--timings",
+            out / "timings.json",
+        ]
         usage = quietly([*RESOLVER, "resolve", table.folder / "records.csv", *options])
         return scored(usage, table, out)
 
 
 def run_splink(table: Table, python: Path) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        out, runner = Path(folder), Path(__file__).with_name("speed_splink.py")
+        out, runner = Path(folder), ["-m", "benchmarks.speed_splink"]
         files = [table.folder / "records.csv", out / "clusters.csv"]
-        return scored(quietly([python, runner, table.splink_model, *files]), table, out)
+        return scored(quietly([python, *runner, table.splink_model, *files]), table, out)
 
 
 def report(table: Table, ours: Run, splink: Run | None) -> None:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import duckdb
 from nicknames import NickNamer
-from speed_splink_models import MODELS, Model
 from splink import DuckDBAPI, Linker, SettingsCreator
+
+from benchmarks.speed_splink_models import MODELS, Model
 
 
 def load(records: Path, model: Model) -> duckdb.DuckDBPyConnection:

@@ -1,6 +1,7 @@
 """A Splink model for each table of the speed benchmark. docs/samples.md explains the choices."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import splink.comparison_level_library as levels
 import splink.comparison_library as comparisons
@@ -23,7 +24,7 @@ def _exact(column: str) -> object:
     return levels.ExactMatchLevel(column, term_frequency_adjustments=True)
 
 
-def _ladder(name: str, *steps: object) -> object:
+def _ladder(name: str, *steps: Any) -> object:
     """A comparison whose first step says when there is nothing to compare. Steps may be SQL."""
     null, *rest = (levels.CustomLevel(step) if isinstance(step, str) else step for step in steps)
     return comparisons.CustomComparison(

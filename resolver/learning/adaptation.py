@@ -57,8 +57,8 @@ class Sample:
 
     def habits(self, match: Floats) -> Habits:
         """The table's habits, if the sampled pairs match with these probabilities."""
-        cosine, best = self.compared.whole[:, 0], (self.margins >= 0).any(axis=0)
-        distinct = max(np.count_nonzero(self.pairs.copies.sizes), 1)
+        cosine, best = self.compared.whole[:, 0], np.asarray(self.margins.max(axis=0) >= 0, float)
+        distinct = max(int(np.count_nonzero(self.pairs.copies.sizes)), 1)
         per_record = match.sum() * len(self.pairs) / max(len(match), 1) / distinct
 
         def mean(values: Floats, weights: Floats, usual: float) -> float:
@@ -70,8 +70,8 @@ class Sample:
             self.pairs.barred.max(initial=-1) >= 0,
             np.log1p(match.sum()) / 6,
             np.log(per_record + 0.01) / 2,
-            mean(match, best * 1.0, 0.5),
-            mean(4 * match * (1 - match), best * 1.0, 0.3),
+            mean(match, best, 0.5),
+            mean(4 * match * (1 - match), best, 0.3),
             2 * typical - 1,
             4 * np.sqrt(mean(np.square(cosine - typical), match, 0.02)),
             2 * mean(cosine, best * (1 - match), 0.3),

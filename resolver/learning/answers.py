@@ -16,6 +16,7 @@ from resolver.matching.scorer import (
 # The spread of each weight before any label is seen, in log-odds.
 WHOLE_SPREAD = np.array([1.0, 0.5, 0.7, 0.7, 0.7, 0.7, 0.7])
 COLUMN_SPREAD = 0.6
+REWEIGHTINGS, TAIL = 3, 0.5
 SUREST_ODDS = 8
 
 
@@ -37,16 +38,18 @@ def spreads(scorer: PairScorer) -> Floats:
     return np.append(WHOLE_SPREAD, np.full(len(scorer.names) * len(COLUMN_TERMS), COLUMN_SPREAD))
 
 
-def fit_correction(
-    scorer: PairScorer, labelled: Ints, odds: Floats, weights: Floats | None = None
-) -> Correction:
+def fit_correction(scorer: PairScorer, labelled: Ints, odds: Floats) -> Correction:
     """The scorer's correction, refitted to rows of (left, right, 1 or 0) that it gave `odds`."""
     left, right, same = labelled.T
     terms, before = correction_terms(scorer, left, right), scorer.correction
     current = np.append(before.whole, before.matrix(scorer.names))
     offset = np.clip(odds + terms @ current, -SUREST_ODDS, SUREST_ODDS)
-    penalty = 1 / np.square(spreads(scorer))
-    change = fit_logistic(terms, same > 0, penalty=penalty, weights=weights, offset=offset)
+    variance = np.square(spreads(scorer))
+    change = np.zeros(len(variance))
+    # A heavy-tailed prior, by reweighting: most columns need no change, and a few a large one.
+    for _ in range(REWEIGHTINGS):
+        penalty = 1 / (variance + TAIL * np.square(change))
+        change = fit_logistic(terms, same > 0, penalty=penalty, offset=offset)
     whole, by_column = np.split(np.round(current + change, 4), [len(WHOLE_TERMS)])
     rows = map(tuple, by_column.reshape(-1, len(COLUMN_TERMS)).tolist())
     return Correction(tuple(whole.tolist()), dict(zip(scorer.names, rows, strict=True)))

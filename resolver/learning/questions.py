@@ -66,7 +66,8 @@ def _open(doubts: Links, labels: Ints, constraints: Constraints) -> Ints:
     group = components(count, *constraints.same.T)
 
     def keys(names: Ints, left: Ints, right: Ints) -> Ints:
-        return np.minimum(names[left], names[right]) * count + np.maximum(names[left], names[right])
+        low, high = np.sort(names[np.stack([left, right])], axis=0)
+        return np.asarray(low * count + high)
 
     settled = np.isin(keys(group, doubts.left, doubts.right), keys(group, *constraints.different.T))
     between = keys(labels, doubts.left, doubts.right)

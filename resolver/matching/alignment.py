@@ -67,7 +67,7 @@ def _edits(chars: Ints, a: int, a_end: int, b: int, b_end: int, grid: Ints) -> i
             least = min(least, cost)
         if least >= FAR:
             return FAR
-    return min(grid[tall, wide], FAR)  # type: ignore[no-any-return]
+    return min(grid[tall, wide], FAR)
 
 
 @inner
@@ -107,7 +107,7 @@ def _likeness(values: Values, one: int, other: int, grid: Ints) -> float:
     if long - short <= 2 and long >= (5 if numeric else 4):
         edits = _edits(chars, a, a + short, b, b + long, grid)
         if edits == 1 or (edits == 2 and long >= 7 and not numeric):
-            return 0.35 if numeric else 1 - edits / long  # type: ignore[no-any-return]
+            return 0.35 if numeric else 1 - edits / long
     if not numeric and kept == short and (begins or (longest == short and short >= 4)):
         return 0.55
     return 0.0
@@ -244,7 +244,8 @@ def _measure(
             edits = _edits(chars, a, a_end, b, b_end, grid)
             out[ONE_EDIT] = edits == 1
             out[FEW_EDITS] = (edits < FAR) * (1 - edits / max(a_end - a, b_end - b)) ** 2
-        # Per side: all information, that accounted for, that not, and the same for numbers.
+        # Per side: the share and the amount of information accounted for, the amount and the
+        # number of words that are not, and the numbers that are and are not.
         for side in range(2):
             total = shared = lost = words = numbers = lost_numbers = 0.0
             for i in range(count[side]):
@@ -277,12 +278,8 @@ def align(
 ) -> Floats:
     """The `MEASURES` of each pair of values, given the aliases `known` in each pair's scope."""
     measures = np.zeros((len(left), len(MEASURES)), dtype=np.float32)
-    scratch = (
-        np.zeros((2, 2), dtype=np.int64),
-        np.zeros((2, MOST_WORDS)),
-        np.zeros((2, 6)),
-        np.zeros((MOST_EDITED, MOST_EDITED), dtype=np.int64),
-    )
-    pairs = left.astype(np.int64), right.astype(np.int64)
-    _measure(values, weights, known, scopes, *pairs, *scratch, measures)
+    spans, credit, sums = np.zeros((2, 2), np.int64), np.zeros((2, MOST_WORDS)), np.zeros((2, 6))
+    grid = np.zeros((MOST_EDITED, MOST_EDITED), dtype=np.int64)
+    left, right = left.astype(np.int64), right.astype(np.int64)
+    _measure(values, weights, known, scopes, left, right, spans, credit, sums, grid, measures)
     return measures

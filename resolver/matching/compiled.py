@@ -20,4 +20,5 @@ def kernel(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, njit(forceinline=True, no_cpython_wrapper=True, **_COMMON)(function))
+    options: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+    return cast(Function, njit(**options, **_COMMON)(function))

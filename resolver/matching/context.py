@@ -51,7 +51,7 @@ class Context:
         top = scores == best[flat]
         np.maximum.at(second, flat[~top], scores[~top])
         second = np.where(np.bincount(flat[top], minlength=contests) > 1, best, second)
-        mass = np.bincount(flat, np.exp(scores), contests)
+        mass = np.bincount(flat, np.exp(scores), contests).astype(np.float32)
         kept = rivals > -3
         half = csr_array(
             (expit(odds[kept]), (pairs.left[kept], pairs.right[kept])), shape=(count, count)

@@ -153,8 +153,8 @@ def _shares(compared: Comparisons, weight: Floats, columns: int, prior: Floats) 
     width = len(LEVELS) + 1
     place = compared.column * width + levels(compared.cells)
     counts = np.bincount(place, weight, columns * width).reshape(columns, width)
-    counts = counts[:, :-1] + prior
-    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+    smoothed = counts[:, :-1] + prior
+    return np.asarray(smoothed / smoothed.sum(axis=1, keepdims=True))
 
 
 def _independence(similarity: Floats, match: Floats, strangers: Comparisons) -> Floats:

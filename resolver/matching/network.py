@@ -62,7 +62,7 @@ class PairNetwork:
 
     def __call__(self, inputs: Inputs) -> Floats:
         first, width = self.cell.layers[0], inputs.cells.shape[1]
-        hidden = inputs.cells @ first[:width]
+        hidden: Floats = inputs.cells @ first[:width]
         hidden += (inputs.columns @ first[width:-1] + first[-1]).take(inputs.column, axis=0)
         hidden = self.cell.rest(hidden)
         sizes = np.bincount(inputs.pair, minlength=len(inputs.whole))

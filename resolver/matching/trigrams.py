@@ -38,7 +38,7 @@ def _hash(chars: Ints, slots: Ints) -> None:
         if chars[at] != SPACE:
             mixed = np.int64(chars[at - 1]) * 1000003 + np.int64(chars[at])
             mixed = (mixed * 998244353 + np.int64(chars[at + 1])) * 0x2545F4914F6CDD1D
-            slots[at] = max((mixed >> 40) & (SLOTS - 1), 1)
+            slots[at] = max(int((mixed >> 40) & (SLOTS - 1)), 1)
 
 
 def trigram_slots(values: Values) -> Ints:
@@ -54,7 +54,7 @@ def _mark(
     weights: "Weights",
     record: Ints,
     marks: Floats,
-    side: int,
+    side: np.int64,
     stamp: np.float32,
     other_stamp: np.float32,
 ) -> tuple[float, float]:
@@ -82,7 +82,7 @@ def _look_up(
     weights: "Weights",
     record: Ints,
     marks: Floats,
-    side: int,
+    side: np.int64,
     stamp: np.float32,
     columns: Floats,
     summary: Floats,
@@ -134,6 +134,7 @@ def _compare(
     sides: Floats,
 ) -> None:
     left_stamp, left_square, never = np.float32(0), 0.0, np.float32(-1)
+    # Typed, or numba would compile each helper once for each constant.
     first, second = np.int64(0), np.int64(1)
     for pair in range(len(left)):
         one, other, stamp = codes[left[pair]], codes[right[pair]], np.float32(pair + 1)

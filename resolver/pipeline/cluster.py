@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from threadpoolctl import threadpool_limits
 
@@ -64,7 +64,7 @@ def connect(address: str) -> Iterator[Cluster]:
             'A scheduler needs the dask extra: run pip install ".[dask]" in the project\'s folder.'
         ) from None
     try:
-        client: Any = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        client = cast(Any, Client)(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ResolverError(
             f"Cannot reach a Dask scheduler at {address} ({error}). Start one with "

@@ -1,6 +1,6 @@
 """Agglomerate a table: connected components independently, then again on the entities."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -89,7 +89,7 @@ class Clusterer:
         return parts
 
 
-def _grouped(groups: Ints, count: int) -> list[Ints]:
+def _grouped(groups: Ints, count: int) -> Sequence[Ints]:
     ends = offsets(np.bincount(groups, minlength=count))[1:]
     return np.split(np.argsort(groups, kind="stable"), ends)[:count]
 

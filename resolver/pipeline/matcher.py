@@ -60,7 +60,7 @@ class Matcher:
     def load(get: Blobs) -> "Matcher | None":
         """The matcher whose `dump` these blobs are, or None if another release made them."""
         knowledge = Knowledge.load(get)
-        return knowledge and Matcher(knowledge, lambda: get)
+        return None if knowledge is None else Matcher(knowledge, lambda: get)
 
     def dump(self) -> dict[str, bytes]:
         """Blobs to store. A loaded matcher leaves out the index, which is stored already."""

@@ -24,8 +24,7 @@ def _entries(table: Encoded, rows: Ints) -> Hashes:
     own, keys = terms(table)
     entries = keys & ~ROW_MASK | rows[own].astype(np.uint64)
     entries.sort()
-    entries = entries[np.diff(entries, prepend=~entries[:1]) != 0]
-    return entries
+    return np.asarray(entries[np.diff(entries, prepend=~entries[:1]) != 0])
 
 
 def _read(get: Blobs, name: str) -> Hashes:
