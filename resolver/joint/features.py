@@ -29,6 +29,8 @@ RECORDS_CHECKED, DETAILED_RECORDS_CHECKED = 1, 4
 RECORDS_CANONICALIZED = 16
 PROPOSALS_PER_CHUNK = 4000
 NEVER = -20.0
+# Two entities contradict each other below these log-odds, given a disagreement this surprising.
+UNLIKELY, SURPRISING = -1.0, 0.6
 SCORE_BINS = (0.1, 0.5, 0.9)
 
 
@@ -205,8 +207,16 @@ class MergeScorer:
         odds = np.zeros(len(proposals))
         for start in range(0, len(odds), PROPOSALS_PER_CHUNK):
             chunk = np.arange(start, min(start + PROPOSALS_PER_CHUNK, len(odds)))
-            for name, values in self.features(proposals.take(chunk)).items():
+            features = self.features(proposals.take(chunk))
+            for name, values in features.items():
                 odds[chunk] += self.weights.get(name, 0.0) * values
+            if "entities: log-odds" in features:
+                # A vague record can fit both a father and his son. It must not join the two.
+                between = 4 * features["entities: log-odds"]
+                contradict = (between < UNLIKELY) & (features["entities: surprise"] >= SURPRISING)
+                odds[chunk] = np.where(
+                    contradict, np.minimum(odds[chunk], between / 2), odds[chunk]
+                )
         # Senior and Junior are two people, however much else they share.
         stated = self.features.canonicalize.table.generations(proposals.members)
         if len(odds) and not np.isnan(stated).all():

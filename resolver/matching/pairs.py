@@ -22,7 +22,12 @@ class Copies:
     @staticmethod
     def of(table: Encoded, barred: Ints) -> "Copies":
         """Group records by their values and, where it bars a match, by their source."""
-        group, _ = pd.factorize(table.record_keys() ^ scramble(barred))
+        return Copies.of_groups(table.record_keys() ^ scramble(barred))
+
+    @staticmethod
+    def of_groups(keys: Ints) -> "Copies":
+        """Group the records that have the same key."""
+        group, _ = pd.factorize(keys)
         first = np.unique(group, return_index=True)[1][group]
         return Copies(first, np.bincount(first, minlength=len(first)))
 

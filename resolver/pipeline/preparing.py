@@ -15,6 +15,7 @@ from resolver.arrays import Ints
 from resolver.matching import candidates
 from resolver.matching.aliases import alias_keys
 from resolver.matching.comparisons import Comparer
+from resolver.matching.crowds import with_crowds
 from resolver.matching.encoding import Encoded, encode
 from resolver.matching.frequencies import Frequencies, Weights
 from resolver.matching.pairs import Copies, Pairs
@@ -65,9 +66,11 @@ def _most_varied(table: Encoded) -> int:
     return int(np.bincount(table.column, minlength=len(table.profiles)).argmax())
 
 
-def find_pairs(table: Encoded, weights: Weights, barred: Ints, workers: Workers) -> Pairs:
+def find_pairs(
+    table: Encoded, weights: Weights, barred: Ints, workers: Workers, copies: Copies | None = None
+) -> Pairs:
     """The candidate pairs of these records."""
-    copies = Copies.of(table, barred)
+    copies = copies or Copies.of(table, barred)
     rows = np.flatnonzero((copies.sizes > 0) & (table.codes >= 0).any(axis=1))
     distinct = table.take(rows)
     index = candidates.Index(
@@ -87,8 +90,14 @@ def prepare(
 ) -> Prepared:
     """Find the candidate pairs, then count the table's terms with likely duplicates discounted."""
     barred = table.sources if one_per_source else np.full(len(table), -1)
-    once = (Copies.of(table, barred).sizes > 0).astype(np.float64)
-    pairs = find_pairs(table, Frequencies.of(table, once).weigh(table), barred, workers)
+    known = alias_keys(aliases, table.profiles)
+
+    def search(copies: Copies) -> tuple[Comparer, Pairs]:
+        weights = Frequencies.of(table, (copies.sizes > 0) * 1.0).weigh(table)
+        return Comparer(table, weights, known), find_pairs(table, weights, barred, workers, copies)
+
+    comparer, pairs = search(Copies.of(table, barred))
+    if crowds := with_crowds(comparer, pairs):
+        _, pairs = search(crowds)
     frequencies = Frequencies.of(table, pairs.record_weights())
-    comparer = Comparer(table, frequencies.weigh(table), alias_keys(aliases, table.profiles))
-    return Prepared(order, frequencies, comparer, pairs)
+    return Prepared(order, frequencies, Comparer(table, frequencies.weigh(table), known), pairs)
