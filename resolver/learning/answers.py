@@ -43,7 +43,7 @@ def fit_correction(scorer: PairScorer, labelled: Ints, odds: Floats) -> Correcti
     left, right, same = labelled.T
     terms, before = correction_terms(scorer, left, right), scorer.correction
     current = np.append(before.whole, before.matrix(scorer.names))
-    offset = np.clip(odds + terms @ current, -SUREST_ODDS, SUREST_ODDS)
+    offset = np.clip(odds, -SUREST_ODDS, SUREST_ODDS)
     variance = np.square(spreads(scorer))
     change = np.zeros(len(variance))
     # A heavy-tailed prior, by reweighting: most columns need no change, and a few a large one.

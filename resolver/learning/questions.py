@@ -13,8 +13,8 @@ MOST_QUESTIONS = 500
 POOL = 1500
 # The first questions are chosen one by one, each given what those before it will teach.
 PLANNED = 40
-LEARNING = 1.0
-FIXING = 1.0
+# The most instructive question is worth as much as settling this share of all matched pairs.
+TEACHING = 0.002
 
 
 def choose_questions(
@@ -25,28 +25,23 @@ def choose_questions(
     An answer helps twice. It settles a merge, which matters more the larger the two entities
     are; and it corrects the model, more so the less it resembles the answers before it.
     """
-    doubts = Links.join([merges, links.take(labels[links.left] != labels[links.right])])
-    sides = np.vstack(
-        [_merged_sizes(merges, len(labels)), np.zeros((len(doubts) - len(merges), 2))]
-    )
-    sides[len(merges) :] = np.bincount(labels)[
-        labels[np.stack([doubts.left, doubts.right], axis=1)[len(merges) :]]
-    ]
-    chance = doubts.probability.copy()
+    between, sizes = links.take(labels[links.left] != labels[links.right]), np.bincount(labels)
+    doubts = Links.join([merges, between])
+    apart = sizes[labels[between.left]] * sizes[labels[between.right]]
+    settles = np.append(_merged_sizes(merges, len(labels)).prod(axis=1), apart)
     # A link that no merge followed lost to a better one, or to its entities as wholes.
-    chance[len(merges) :] = np.minimum(chance[len(merges) :], 0.5) / 4
-    keep = _open(doubts, labels, constraints)
+    chance = np.append(merges.probability, np.minimum(between.probability, 0.5) / 4)
+    # On a table that it has not seen, the model is less sure than it says.
+    chance = expit(logit(np.clip(chance, 1e-6, 1 - 1e-6)) / 2)
     doubt = np.minimum(chance, 1 - chance)
-    softened = expit(logit(np.clip(chance, 1e-6, 1 - 1e-6)) / 2)
-    doubt = np.minimum(softened, 1 - softened)
-    paired = np.sum(np.square(np.bincount(labels), dtype=float) - np.bincount(labels)) / 2
-    stake = doubt * sides.prod(axis=1) / (paired + 10)
+    stake = doubt * settles / (sizes @ (sizes - 1) / 2 + 10)
+    keep = _open(doubts, labels, constraints)
     draw = 1 + scramble(keep) / 2.0**64
     by_stake = keep[np.argsort(-stake[keep], kind="stable")[: POOL // 3]]
     by_doubt = keep[np.argsort(-doubt[keep] * draw, kind="stable")[:POOL]]
     pool = np.union1d(by_stake, by_doubt)
     pairs = np.stack([doubts.left[pool], doubts.right[pool]], axis=1)
-    return pairs[_ranked(scorer, pairs, labels, softened[pool], stake[pool], constraints.answers)]
+    return pairs[_ranked(scorer, pairs, labels, chance[pool], stake[pool], constraints.answers)]
 
 
 def _merged_sizes(merges: Links, count: int) -> Floats:
@@ -90,18 +85,18 @@ def _ranked(
     precision = np.eye(len(spread)) + 0.2 * asked.T @ asked
     covariance = terms @ np.linalg.solve(precision, terms.T)
     weight = chance * (1 - chance)
-    order, fresh = [], np.ones(len(pairs))
+    order, fresh, entities = [], np.ones(len(pairs)), labels[pairs]
     for step in range(min(MOST_QUESTIONS, len(pairs))):
         if step < PLANNED:
             variance = np.diag(covariance)
             taught = weight * (np.square(covariance) @ weight) / (1 + weight * variance)
             if step == 0:
-                unit = 0.002 / (taught.max() + 1e-12)
-            worth = LEARNING * unit * taught + FIXING * stake + 1e-12
+                unit = TEACHING / (taught.max() + 1e-12)
+            worth = unit * taught + stake + 1e-12
         best = int(np.argmax(worth * fresh))
         order.append(best)
         # Variety: ask about other entities before coming back to these.
-        fresh[np.isin(labels[pairs], labels[pairs[best]]).any(axis=1)] *= 0.2
+        fresh[(entities[:, :, None] == entities[best]).any(axis=(1, 2))] *= 0.2
         fresh[best] = -1
         if step < PLANNED:
             shared = covariance[best].copy()

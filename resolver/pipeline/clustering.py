@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from resolver.arrays import Floats, Ints, offsets
 from resolver.constraints import Constraints
@@ -59,6 +59,16 @@ class Clusterer:
             advance((len(made) - 1) / len(parts))
         joined = Links.join(made)
         return Merges(joined.left, joined.right, joined.probability, len(self.barred))
+
+    def joining_odds(self, links: Links, left: Ints, right: Ints, workers: Workers) -> Floats:
+        """About the log-odds of the merge that joins each pair; minus infinity if none does."""
+        component = components(len(self.barred), links.left, links.right)
+        near = links.take(np.isin(component[links.left], component[left]))
+        merges, odds = self(near, FLOOR, workers, lambda done: None), np.full(len(left), -np.inf)
+        for level in np.arange(logit(FLOOR), 7, 0.5):
+            labels = merges.labels_at(expit(level))
+            odds[labels[left] == labels[right]] = level + 0.25
+        return odds
 
     def _parts(self, links: Links, start: Links) -> list[Part]:
         count, different = len(self.barred), self.constraints.different

@@ -96,14 +96,18 @@ def score_pairs(
     return Scored(pairs, in_context(pairs, odds, scorer.habits, context, workers), shift)
 
 
+def odds_of(scorer: PairScorer, scored: Scored, left: Ints, right: Ints) -> Floats:
+    """The log-odds of any pairs of records: in context if they are candidates."""
+    odds, found = scorer.odds(left, right), scored.pairs.find(left, right)
+    odds[found >= 0] = (scored.odds + scored.shift)[found[found >= 0]]
+    return odds
+
+
 def corrected(
-    scorer: PairScorer, scored: Scored, labelled: Ints, workers: Workers
+    scorer: PairScorer, scored: Scored, labelled: Ints, odds: Floats, workers: Workers
 ) -> tuple[PairScorer, Scored]:
-    """The scorer and the scores after learning from rows of (left, right, 1 or 0)."""
+    """The scorer and the scores after learning from rows of (left, right, 1 or 0) with `odds`."""
     pairs = scored.pairs
-    found = pairs.find(labelled[:, 0], labelled[:, 1])
-    odds = _judge(scorer, (labelled[:, 0], labelled[:, 1]))[0]
-    odds[found >= 0] = scored.odds[found[found >= 0]]
     scorer = replace(scorer, correction=fit_correction(scorer, labelled, odds))
     alive, shift = scored.odds > HOPELESS, np.zeros(len(pairs), dtype=np.float32)
     shift[alive] = _judge_all(

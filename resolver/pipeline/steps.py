@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from resolver.aliases import Dictionary
-from resolver.arrays import Ints
+from resolver.arrays import Floats, Ints
 from resolver.constraints import Constraints
 from resolver.joint.agglomerate import BATCHED, Search
 from resolver.joint.cohesion import Cohesion
@@ -23,7 +24,7 @@ from resolver.pipeline.knowledge import Knowledge
 from resolver.pipeline.matcher import Matcher
 from resolver.pipeline.preparing import Prepared, in_content_order, prepare
 from resolver.pipeline.resolution import Resolution
-from resolver.pipeline.scoring import Scored, corrected, score_pairs
+from resolver.pipeline.scoring import Scored, corrected, odds_of, score_pairs
 from resolver.pipeline.sources import check_sources, looks_one_per_source
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.workers import Workers, workers_at
@@ -50,11 +51,24 @@ class Matched:
     def with_model(self, model: Model) -> "Matched":
         return replace(self, knowledge=replace(self.knowledge, model=model))
 
-    def taught(self, labelled: Ints, workers: Workers) -> "Matched":
-        """The table after learning from rows of (left, right, 1 or 0)."""
-        if not len(labelled) or not self.scorer.names:
+    def answered(self, answers: Ints, workers: Workers) -> "Matched":
+        """The table after learning from a curator's rows of (left, right, 1 or 0).
+
+        An answer is set against the log-odds at which the pair would have been merged, not
+        against the pair's own. A question about two entities shows their most similar records,
+        so "different" would otherwise always be a shock.
+        """
+        if not len(answers) or not self.scorer.names:
             return self
-        scorer, scored = corrected(self.scorer, self.scored, labelled, workers)
+        left, right, _ = answers.T
+        agglomerate = Clusterer(self.merge_scorer, Constraints(), self.prepared.pairs.barred)
+        joined = agglomerate.joining_odds(self.scored.links(), left, right, workers)
+        apart = np.minimum(odds_of(self.scorer, self.scored, left, right), logit(FLOOR))
+        return self.taught(answers, np.maximum(joined, apart), workers)
+
+    def taught(self, labelled: Ints, odds: Floats, workers: Workers) -> "Matched":
+        """The table after learning from rows of (left, right, 1 or 0) that had these log-odds."""
+        scorer, scored = corrected(self.scorer, self.scored, labelled, odds, workers)
         model = replace(self.knowledge.model, correction=scorer.correction)
         return replace(self.with_model(model), scorer=scorer, scored=scored)
 
@@ -129,7 +143,7 @@ def conclude(
     """Learn from answers, agglomerate jointly, and go on with the links that entities propose."""
     decided = _renumbered(constraints, matched.prepared.place)
     with stage("answers"):
-        matched = matched.taught(decided.answers, workers)
+        matched = matched.answered(decided.answers, workers)
     scorer, links = matched.merge_scorer, matched.scored.links()
     agglomerate = Clusterer(scorer, decided, matched.prepared.pairs.barred, search)
     with stage("joint") as advance:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import logit
 
 from resolver.arrays import Ints, scramble
 from resolver.errors import InputError
@@ -47,7 +48,8 @@ def train(
                 )
             every = every.take(np.argsort(scramble(np.arange(len(every))))[:MOST_PAIRS])
             same = gold[every.left] == gold[every.right]
-            matched = matched.taught(np.stack([every.left, every.right, same], axis=1), workers)
+            labelled = np.stack([every.left, every.right, same], axis=1)
+            matched = matched.taught(labelled, logit(every.probability), workers)
         with stage("joint"):
             features = replace(matched.merge_scorer.features, detailed=True)
             links, model = matched.scored.links(), matched.knowledge.model
