@@ -8,6 +8,7 @@ from typing import Any
 
 import altair as alt
 import pandas as pd
+from altair.utils.schemapi import disable_debug_mode
 from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import squareform
 
@@ -31,6 +32,7 @@ _ROW = 26
 
 VALIDATE = False
 """Checking a chart against the schema costs more than the rest of its page, so only tests do."""
+disable_debug_mode()  # Or Altair would check each part as it is built.
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.HConcatChart
 

@@ -4,7 +4,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.driving import Server, chromium, new_page, open_browser
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     if chromium() is None:
         pytest.skip("The browser tests need Chromium on PATH (apt install chromium).")
@@ -14,7 +14,7 @@ def browser():
         browser.close()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     with Server(tmp_path_factory.mktemp("home")) as server:
         yield server
