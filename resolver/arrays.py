@@ -24,7 +24,11 @@ def expand(sizes: Ints) -> tuple[Ints, Ints]:
 
 def ranks(groups: Ints, scores: Floats) -> Ints:
     """Each element's place in its group, from 0 for the highest score; ties keep their order."""
-    order = np.lexsort((-scores, groups))
+    # One sort, not two: a float's bits, with the sign handled, sort as the float does.
+    bits = (0 - scores.astype(np.float32)).view(np.int32).astype(np.int64)
+    order = np.argsort(
+        (groups.astype(np.int64) << 32) + (bits ^ (bits >> 31 & 0x7FFFFFFF)), kind="stable"
+    )
     places = np.empty(len(order), dtype=np.int64)
     places[order] = expand(np.bincount(groups))[1]
     return places

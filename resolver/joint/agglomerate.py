@@ -163,7 +163,7 @@ class _State:
         if plain:
             hopeful = np.flatnonzero((ties.worst >= level) & ~(self.scores < logit(level)))
             return self._pairing(hopeful, strength[hopeful])
-        hopeful = np.flatnonzero(ties.best >= level * level / 2)
+        hopeful = np.flatnonzero(ties.best >= max(level * level, min(level, 0.2)) / 2)
         return hopeful[np.minimum(*self._places(hopeful, strength[hopeful])) < shortlist]
 
     def score(self, scorer: Scorer, which: Ints) -> None:

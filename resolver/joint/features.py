@@ -24,8 +24,8 @@ from resolver.matching.scorer import PairScorer
 Features = dict[str, Floats]
 BY_COLUMN = "column "
 # Bounds on the work for one proposal, however large its clusters are.
-CROSS_PAIRS, DETAILED_CROSS_PAIRS = 4, 16
-RECORDS_CHECKED, DETAILED_RECORDS_CHECKED = 1, 4
+CROSS_PAIRS, DETAILED_CROSS_PAIRS = 2, 16
+RECORDS_CHECKED = 4
 RECORDS_CANONICALIZED = 16
 PROPOSALS_PER_CHUNK = 4000
 NEVER = -20.0
@@ -65,7 +65,9 @@ class MergeFeatures:
         features = {"pair": single * 1.0, "pair: log-odds": single * _odds(proposals.ties.best)}
         if self.system is not System.MENTION_ONLY:
             merged = self._merged(proposals)
-            of_clusters |= self._entities(grown, merged[~single])
+            of_clusters |= self._entities(grown, merged[~single]) | self._fit(
+                grown, merged[~single]
+            )
             # A record that fits both clusters says nothing once they contradict each other.
             doubt = np.minimum(of_clusters["entities: surprise, if unlikely"] * 2, 1)
             for name in ("links: max", "records: log-odds: max", "clusters"):
@@ -88,8 +90,8 @@ class MergeFeatures:
         return Judged(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _pooled(self, grid: Floats) -> Floats:
-        weights = ~np.isnan(grid) * self.scorer.habits.importance
-        return np.asarray(np.nansum(grid * weights, axis=1) / (weights.sum(axis=1) + 1e-6))
+        known, weights = ~np.isnan(grid), self.scorer.habits.importance
+        return np.asarray(np.where(known, grid, 0) @ weights / (known @ weights + 1e-6))
 
     def _links(self, proposals: Proposals) -> Features:
         """The candidate pairs between the clusters, whose scores know their neighbourhood."""
@@ -134,9 +136,6 @@ class MergeFeatures:
         entities = self.canonicalize(*members, len(clusters))[side]
         left, right = entities[::2], entities[1::2]
         between = self._judge(left, right)
-        most = DETAILED_RECORDS_CHECKED if self.detailed else RECORDS_CHECKED
-        run, rows = proposals.records(sides, most)
-        against = self._judge(merged[run // 2], table.codes[rows])
         smaller = proposals.sizes[sides].reshape(count, 2).min(axis=1, initial=8)
         apart = self.cohesion(table, entities).reshape(count, 2).mean(axis=1)
         features = {
@@ -155,9 +154,23 @@ class MergeFeatures:
             "cohesion: gain": self.cohesion(table, merged) - apart,
         }
         if self.detailed:
-            count_up = np.arange(count)
-            features |= self._by_column("entities", count_up, between, count, ("average",))
-        return features | self._aggregated("entity and records", run // 2, against, proposals)
+            features |= self._by_column("entities", np.arange(count), between, count, ("average",))
+        return features
+
+    def _fit(self, proposals: Proposals, merged: Ints) -> Features:
+        """The merged entity against its records. Only a trained model compares them in full."""
+        sides = np.stack([proposals.left, proposals.right], axis=1).ravel()
+        run, rows = proposals.records(sides, RECORDS_CHECKED)
+        entity, record = merged[run // 2], self.canonicalize.table.codes[rows]
+        same = self._pooled(np.where(np.minimum(entity, record) < 0, np.nan, entity == record))
+        by_side = aggregate.reals(run, same[:, None], len(sides), ())[:, :1]
+        values = aggregate.reals(np.arange(len(sides)) // 2, by_side, len(proposals))
+        names = aggregate.real_names(["entity and records: values kept"])
+        features = dict(zip(names, values.T, strict=True))
+        if self.detailed:
+            judged = self._judge(entity, record)
+            features |= self._aggregated("entity and records", run // 2, judged, proposals)
+        return features
 
     def _aggregated(self, group: str, run: Ints, judged: Judged, of: Proposals) -> Features:
         scores = [judged.odds / 4, *map(self._pooled, (judged.cosine, judged.conflict))]

@@ -26,8 +26,9 @@ CELL = (
 BOTH, RARITY_IF_EQUAL, RARITY, NEAR_IN_RATIO, NEAR_IN_DIFFERENCE, NUMBERS_DIFFER = range(19, 25)
 LEAST_FOUND, MOST_FOUND = range(25, 27)
 WHOLE = ("cosine", *(f"{how} {name}" for how in ("least", "most") for name in trigrams.SIDE))
+LEVELS = ("equal", "one edit", "compatible", "mostly alike", "partly alike", "unlike")
 # How many cells to compare in one go: enough to hide the overhead, few enough to stay in cache.
-CELLS_PER_CHUNK = 100_000
+CELLS_PER_CHUNK = 40_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,10 @@ class Comparisons:
     column: Ints
     cells: Floats
     whole: Floats
+    level: Ints
+    """Each cell's place in `LEVELS`; one past the last where a side is blank."""
+    shared: Floats
+    """The information that each cell's two values have in common, in nats."""
 
     def __len__(self) -> int:
         return len(self.whole)
@@ -45,16 +50,7 @@ class Comparisons:
     @property
     def both(self) -> Bools:
         """Which cells both records fill."""
-        return self.cells[:, BOTH] > 0
-
-    @property
-    def shared(self) -> Floats:
-        """For each cell, the information that its two values have in common, in nats."""
-        words = 4 * np.expm1(self.cells[:, alignment.SHARED])
-        nearly = np.maximum(
-            self.cells[:, alignment.EQUAL], 0.7 * self.cells[:, alignment.FEW_EDITS]
-        )
-        return np.asarray(np.maximum(words, 8 * nearly * self.cells[:, RARITY]))
+        return self.level < len(LEVELS)
 
     def grid(self, measure: int, columns: int) -> Floats:
         """One measure by pair and column; NaN unless both records fill the column."""
@@ -88,12 +84,15 @@ class Comparer:
         pair, column = np.divmod(filled, max(codes.shape[1], 1))
         span = len(self.table.texts) + 1
         which, keys = pd.factorize(high.ravel()[filled] * np.int64(span) + low.ravel()[filled] + 1)
-        cells = self._values(keys // span, keys % span - 1).take(which, axis=0)
+        distinct = self._values(keys // span, keys % span - 1)
+        cells = distinct.take(which, axis=0)
         cells[:, LEAST_FOUND] = np.minimum(found[:, 0], found[:, 1]).ravel()[filled]
         cells[:, MOST_FOUND] = np.maximum(found[:, 0], found[:, 1]).ravel()[filled]
         sides[:, :, : trigrams.COVERED] = np.log1p(sides[:, :, : trigrams.COVERED] / 4)
         least, most = np.minimum(sides[:, 0], sides[:, 1]), np.maximum(sides[:, 0], sides[:, 1])
-        return Comparisons(pair, column, cells, np.hstack([cosine[:, None], least, most]))
+        whole = np.hstack([cosine[:, None], least, most])
+        level, shared = _levels(distinct)[which], _shared(distinct)[which]
+        return Comparisons(pair, column, cells, whole, level, shared)
 
     def _values(self, high: Ints, low: Ints) -> Floats:
         """The measures of distinct pairs of values; `low` is -1 for a blank."""
@@ -116,3 +115,23 @@ class Comparer:
         cells[both, NEAR_IN_DIFFERENCE] = 1 / (1 + gap / 2)
         cells[both, NUMBERS_DIFFER] = gap > 0
         return cells
+
+
+def _levels(cells: Floats) -> Ints:
+    edits = cells[:, alignment.FEW_EDITS]
+    alike = np.maximum(cells[:, alignment.SIMILARITY], edits)
+    tests = [
+        cells[:, BOTH] == 0,
+        cells[:, alignment.EQUAL] > 0,
+        (cells[:, alignment.ONE_EDIT] > 0) & (edits > 0),
+        cells[:, alignment.CONFLICT] == 0,
+        alike >= 0.55,
+        alike >= 0.2,
+    ]
+    return np.select(tests, [len(LEVELS), 0, 1, 2, 3, 4], 5)
+
+
+def _shared(cells: Floats) -> Floats:
+    words = 4 * np.expm1(cells[:, alignment.SHARED])
+    nearly = np.maximum(cells[:, alignment.EQUAL], 0.7 * cells[:, alignment.FEW_EDITS])
+    return np.asarray(np.maximum(words, 8 * nearly * cells[:, RARITY]))

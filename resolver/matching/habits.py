@@ -7,35 +7,21 @@ disagreement comes to count for much in one table and for little in another.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from resolver.arrays import Floats, Ints
-from resolver.matching.alignment import CONFLICT, EQUAL, FEW_EDITS, ONE_EDIT, SIMILARITY
-from resolver.matching.comparisons import BOTH, Comparisons
+from resolver.arrays import Floats, Ints, offsets
+from resolver.matching.alignment import SIMILARITY
+from resolver.matching.comparisons import LEVELS, Comparisons
 from resolver.matching.encoding import Encoded
 from resolver.matching.network import Inputs
 
 # Listed here, not taken from `Kind`: the prior's weights depend on the order.
 KINDS = "name organisation address date number code phone email category list text".split()  # noqa: SIM905
-LEVELS = ("equal", "one edit", "compatible", "mostly alike", "partly alike", "unlike")
 # What to expect of each level before the table has said anything, worth this many pairs.
 AMONG_MATCHES = 6 * np.array([0.62, 0.1, 0.12, 0.07, 0.04, 0.05])
 AMONG_NEAR_MISSES = 6 * np.array([0.2, 0.04, 0.06, 0.1, 0.2, 0.4])
 AMONG_STRANGERS = 2 * np.array([0.01, 0.01, 0.02, 0.04, 0.12, 0.8])
 _VERDICTS = np.array([0, 0, 0, 1, 1, 1, 2])
-
-
-def levels(cells: Floats) -> Ints:
-    """The level of agreement of each cell; one past the last where a side is blank."""
-    alike = np.maximum(cells[:, SIMILARITY], cells[:, FEW_EDITS])
-    tests = [
-        cells[:, BOTH] == 0,
-        cells[:, EQUAL] > 0,
-        (cells[:, ONE_EDIT] > 0) & (cells[:, FEW_EDITS] > 0),
-        cells[:, CONFLICT] == 0,
-        alike >= 0.55,
-        alike >= 0.2,
-    ]
-    return np.select(tests, [len(LEVELS), 0, 1, 2, 3, 4], 5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,26 +44,27 @@ class Habits:
 
     def surprise(self, compared: Comparisons) -> Floats:
         """For each pair, how unlike this table's matches its outright disagreements are."""
-        level, column = levels(compared.cells), compared.column
+        level, column = compared.level, compared.column
         unusual = -self.odds[column, level, 3] * self.independence[column] * (level >= 3)
         return np.bincount(compared.pair, unusual, len(compared)).astype(np.float32)
 
     def inputs(self, compared: Comparisons, extra: Floats) -> Inputs:
         """The networks' view of these comparisons, with `extra` features for each pair."""
         pair, column, count = compared.pair, compared.column, len(compared)
-        level, kinds = levels(compared.cells), len(KINDS) + 1
+        level, kinds = compared.level, len(KINDS) + 1
         odds = self.odds.reshape(-1, 4).take(column * (len(LEVELS) + 1) + level, axis=0)
-        share, both = self.independence[column], compared.cells[:, BOTH]
-        totals = [np.bincount(pair, share * odds[:, each], count) for each in range(4)]
-        filled = [np.bincount(pair, share * cells, count) for cells in (both, 1 - both)]
-        summary = np.arcsinh(np.stack([*totals, *filled], axis=1) / 2)
+        share, sizes = self.independence[column], np.bincount(pair, minlength=count)
+        both = (level < len(LEVELS)).astype(np.float32)
+        add_up = csr_array((share, np.arange(len(pair)), offsets(sizes)), (count, len(pair)))
+        filled = np.stack([add_up @ both, add_up @ (1 - both)], axis=1)
+        summary = np.arcsinh(np.hstack([add_up @ odds, filled]) / 2)
         # Whether some column of each kind agrees, and whether one disagrees: relatives share an
         # address and a family name, but not a given name or a date.
         by_kind = np.zeros((count, kinds, 3), dtype=np.float32)
         by_kind[pair, self.groups[column], _VERDICTS[level]] = 1
         verdicts = by_kind[:, :, :2].reshape(count, 2 * kinds)
         # What the two share, beyond what some stranger in a table of this size would share.
-        shared = np.bincount(pair, share * compared.shared, count)
+        shared = add_up @ compared.shared
         beyond_chance = np.arcsinh((shared - 6 * (self.table[0] + 1))[:, None] / 3)
         table = np.broadcast_to(self.table, (count, len(self.table)))
         whole = np.hstack(
@@ -143,7 +130,7 @@ def _if_otherwise_clean(sample: Comparisons, match: Floats, matches: Floats) -> 
     Slips in different columns are about independent, while relatives differ in several columns
     at once. So the pairs that disagree nowhere else show a column's true rate of slips.
     """
-    level, reliable = levels(sample.cells), np.square(matches[:, :3].sum(axis=1))[sample.column]
+    level, reliable = sample.level, np.square(matches[:, :3].sum(axis=1))[sample.column]
     doubt = reliable * np.array([0, 0.2, 0.1, 2, 3, 3, 0.7])[level]
     elsewhere = np.bincount(sample.pair, doubt, len(sample))[sample.pair] - doubt
     return np.asarray(match[sample.pair] * np.exp(-elsewhere))
@@ -151,7 +138,7 @@ def _if_otherwise_clean(sample: Comparisons, match: Floats, matches: Floats) -> 
 
 def _shares(compared: Comparisons, weight: Floats, columns: int, prior: Floats) -> Floats:
     width = len(LEVELS) + 1
-    place = compared.column * width + levels(compared.cells)
+    place = compared.column * width + compared.level
     counts = np.bincount(place, weight, columns * width).reshape(columns, width)
     smoothed = counts[:, :-1] + prior
     return np.asarray(smoothed / smoothed.sum(axis=1, keepdims=True))

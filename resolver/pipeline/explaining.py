@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from resolver.arrays import Floats, Ints, scramble
-from resolver.matching.habits import levels
 from resolver.matching.scorer import PairScorer
 
 ORDERINGS = 6
@@ -57,7 +56,7 @@ def explain(scorer: PairScorer, pair: Ints, probability: float) -> Explanation:
     """Explain the probability that was found for two rows of values."""
     shares = column_shares(scorer, pair)
     compared = scorer.comparer.compare(np.array([0]), np.array([1]), pair)
-    level = dict(zip(compared.column.tolist(), levels(compared.cells).tolist(), strict=True))
+    level = dict(zip(compared.column.tolist(), compared.level.tolist(), strict=True))
     telling = [it for it in np.argsort(-np.abs(shares)).tolist() if level.get(it, 6) < len(VERBS)]
     alike = _clause(scorer.names, level, [it for it in telling if level[it] < 4])
     unlike = _clause(scorer.names, level, [it for it in telling if level[it] >= 4])

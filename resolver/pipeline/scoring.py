@@ -21,7 +21,7 @@ PLAUSIBLE = 0.02
 # No correction brings a pair back from below these log-odds.
 HOPELESS = -8
 UNCOMPARED = -9
-PAIRS_PER_TASK = 50_000
+PAIRS_PER_TASK = 40_000
 
 
 @dataclass(frozen=True, eq=False)
