@@ -14,8 +14,8 @@ import pandas as pd
 
 from benchmarks import canonical
 from benchmarks.curator import ANSWERS, rounds
-from benchmarks.measure import measure
 from benchmarks.sets import SETS, PublicSet
+from benchmarks.speed import RESOLVER, quietly
 from resolver.arrays import Ints
 from resolver.joint.system import System
 from resolver.metrics import pairwise
@@ -68,9 +68,7 @@ def cost(public: PublicSet, data: Path, records: Records, gold: Ints) -> dict[st
     options += ["--one-per-source"] * public.one_per_source
     with tempfile.TemporaryDirectory() as folder:
         file = str(data / "records" / public.name / "records.csv")
-        usage = measure(
-            [sys.executable, "-m", "resolver.cli", "resolve", file, "--out", folder, *options]
-        )
+        usage = quietly([*RESOLVER, "resolve", file, "--out", folder, *options])
         project = Project.create(
             Path(folder) / "project.sqlite",
             records.cells,

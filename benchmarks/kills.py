@@ -14,6 +14,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
+from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -86,7 +87,7 @@ def survive(folder: Path, kills: int, rows: int, seed: int = 0) -> Outcome:
     project = Project.create(folder / "killed.curator", people(rows, seed).records, id="record_id")
     project.resolve()
     can_fork = "forkserver" in multiprocessing.get_all_start_methods()
-    context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+    context = get_context("forkserver") if can_fork else get_context("spawn")
     multiprocessing.set_forkserver_preload(["resolver.project", "resolver.pipeline"])
     outcome, draw = Outcome(), random.Random(seed)
     durations: dict[str, float] = {}

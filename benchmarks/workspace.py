@@ -48,6 +48,11 @@ class Stopwatch:
             )
 
 
+def undo(project: Project) -> None:
+    project.undo()
+    page(project)
+
+
 def page(project: Project, **options: Any) -> None:
     """What drawing the list of entities asks for."""
     project = Project.open(project.path)
@@ -81,12 +86,12 @@ def curate(path: Path, batch: pd.DataFrame) -> Stopwatch:
         timed("preview a split", project.preview_split, [record])
         timed("split", project.split, [record])
         timed("merge", project.merge, [entity, other])
-        timed("undo, and the next page", lambda: (project.undo(), page(project)))
+        timed("undo, and the next page", undo, project)
         pair = timed("ten questions", project.questions, 10)[0]
         timed("answer", project.answer, *pair, turn % 2 == 0)
     timed("preview a threshold", project.preview_threshold, 0.8)
     timed(f"add {len(batch):,} rows", project.add, batch)
-    timed("undo the addition, and the next page", lambda: (project.undo(), page(project)))
+    timed("undo the addition, and the next page", undo, project)
     timed("export the entities", project.export, "entities", path.with_name("entities.csv"))
     return timed
 

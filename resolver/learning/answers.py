@@ -45,7 +45,7 @@ def fit_correction(scorer: PairScorer, labelled: Ints, odds: Floats) -> Correcti
     current = np.append(before.whole, before.matrix(scorer.names))
     offset = np.clip(odds, -SUREST_ODDS, SUREST_ODDS)
     variance = np.square(spreads(scorer))
-    change = np.zeros(len(variance))
+    change: Floats = np.zeros(len(variance))
     # A heavy-tailed prior, by reweighting: most columns need no change, and a few a large one.
     for _ in range(REWEIGHTINGS):
         penalty = 1 / (variance + TAIL * np.square(change))

@@ -81,9 +81,10 @@ def _ranked(
         return np.empty(0, dtype=np.int64)
     spread = spreads(scorer)
     terms = correction_terms(scorer, pairs[:, 0], pairs[:, 1]) * spread
-    asked = correction_terms(scorer, answers[-2000:, 0], answers[-2000:, 1]) * spread
-    precision = np.eye(len(spread)) + 0.2 * asked.T @ asked
-    covariance = terms @ np.linalg.solve(precision, terms.T)
+    asked = correction_terms(scorer, *answers[-POOL:, :2].T) * spread
+    # Solved over the answers, not over the terms, of which a wide table has thousands.
+    seen, noise = asked @ terms.T, 5 * np.eye(len(asked))
+    covariance = terms @ terms.T - seen.T @ np.linalg.solve(asked @ asked.T + noise, seen)
     weight = chance * (1 - chance)
     order, fresh, entities = [], np.ones(len(pairs)), labels[pairs]
     for step in range(min(MOST_QUESTIONS, len(pairs))):

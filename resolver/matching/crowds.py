@@ -33,7 +33,8 @@ def with_crowds(comparer: Comparer, pairs: Pairs) -> Copies | None:
 
 
 def _alike_in_shape(comparer: Comparer, left: Ints, right: Ints) -> Bools:
-    ours, theirs, bounds = *comparer.table.codes[np.stack([left, right])], comparer.weights.bounds
+    codes, bounds = comparer.table.codes, comparer.weights.bounds
+    ours, theirs = codes[left], codes[right]
     longer = (bounds[ours + 1] - bounds[ours]) - (bounds[theirs + 1] - bounds[theirs])
     return np.asarray(
         (((ours < 0) == (theirs < 0)) & (np.abs(longer) <= 2)).all(axis=1)

@@ -9,7 +9,7 @@ from resolver.arrays import Floats, Ints, scramble
 from resolver.matching.scorer import PairScorer
 
 ORDERINGS = 6
-MOST_NAMED = 3
+MOST_SHARES, MOST_NAMED = 40, 3
 # By level of agreement: how to say it of one column, and of several.
 VERBS = (
     ("agrees", "agree"),
@@ -37,6 +37,7 @@ def column_shares(scorer: PairScorer, pair: Ints) -> Floats:
     """
     shares = np.zeros(pair.shape[1])
     both = np.flatnonzero((pair >= 0).all(axis=0))
+    both = np.sort(both[np.argsort(-scorer.habits.importance[both], kind="stable")[:MOST_SHARES]])
     width = len(both)
     if width < 2:
         shares[both] = scorer.odds(np.array([0]), np.array([1]), pair)
