@@ -22,6 +22,7 @@ from resolver.tables.quantities import has_decimal_comma
 from resolver.tables.records import Records
 from resolver.tables.row_ids import row_id_reason
 from resolver.tables.strangers import Strangers
+from resolver.tables.wide import narrowed
 from resolver.tables.wording import listed, quoted
 
 __all__ = ["ColumnProfile", "profile"]
@@ -39,9 +40,10 @@ def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnP
     columns = [Column.of(records.cells, name) for name in records.attributes]
     alone = {it.name: _profile_alone(it, records, settings) for it in columns}
     strangers = Strangers(columns, alone)
-    return tuple(
+    profiles = [
         _profile_in_table(it, alone[it.name], settings.column(it.name), strangers) for it in columns
-    )
+    ]
+    return narrowed(profiles, columns, settings)
 
 
 def _check_sources(records: Records, settings: Settings) -> None:
