@@ -50,3 +50,9 @@ def _keys(pairs: Iterable[Pair]) -> Hashes:
 @cache
 def _nickname_keys() -> Hashes:
     return _keys((name, other) for name, others in nicknames().items() for other in others)
+
+
+@cache
+def given_names() -> Hashes:
+    """The hashes of the given names that the list of nicknames knows."""
+    return pack(sorted(name for name in nicknames() if len(name) > 2 and " " not in name)).word_hash

@@ -7,10 +7,11 @@ import pandas as pd
 
 from resolver.arrays import Bools, Floats, Ints
 from resolver.matching import alignment, trigrams
-from resolver.matching.aliases import scopes
+from resolver.matching.aliases import given_names, scopes
 from resolver.matching.encoding import Encoded
 from resolver.matching.frequencies import Weights
 from resolver.matching.values import Hashes
+from resolver.tables.kinds import Kind
 
 CELL = (
     *alignment.MEASURES,
@@ -103,6 +104,8 @@ class Comparer:
         high, low = high[both], low[both]
         scope = scopes(len(table.profiles))[table.column[high]]
         measures = alignment.align(table.values, self.weights, self.aliases, scope, low, high)
+        other_name = self._other_given_name(high, low, measures)
+        measures[np.ix_(other_name, [alignment.FEW_EDITS, alignment.SAME_BEGINNING])] = 0
         cells[both, : len(alignment.MEASURES)] = measures
         cells[both, BOTH] = 1
         cells[both, RARITY] = np.minimum(rarity[high], rarity[low])
@@ -115,6 +118,15 @@ class Comparer:
         cells[both, NEAR_IN_DIFFERENCE] = 1 / (1 + gap / 2)
         cells[both, NUMBERS_DIFFER] = gap > 0
         return cells
+
+    def _other_given_name(self, high: Ints, low: Ints, measures: Floats) -> Ints:
+        """Which pairs begin with two unrelated given names: Jack is no misspelling of James."""
+        table, words = self.table, self.table.values
+        given = [it.kind is Kind.NAME and it.name_part != "family" for it in table.profiles]
+        differ = (measures[:, alignment.FIRST_DIFFER] > 0) & (measures[:, alignment.ONE_EDIT] == 0)
+        which = np.flatnonzero(differ & np.array(given, dtype=bool)[table.column[high]])
+        first = words.word_hash[words.first_word[np.stack([high[which], low[which]])]]
+        return np.asarray(which[np.isin(first, given_names()).all(axis=0)])
 
 
 def _levels(cells: Floats) -> Ints:

@@ -39,6 +39,10 @@ def test_only_the_duplicates_of_a_small_table_join():
 HOME = ["9 Mill Brae", "Oban", "01631 496 555"]
 FAMILIES = {
     "twins": [["Elspeth Garrow", "1990-05-21", *HOME], ["Duncan Garrow", "1990-05-21", *HOME]],
+    "twins with like names": [
+        ["Daniel Garrow", "1990-05-21", *HOME],
+        ["David Garrow", "1990-05-21", *HOME],
+    ],
     "spouses": [["Moira Garrow", "1961-07-08", *HOME], ["Angus Garrow", "1958-10-19", *HOME]],
     "father and son": [
         ["Angus Garrow", "1958-10-19", *HOME],
