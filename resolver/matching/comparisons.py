@@ -105,7 +105,8 @@ class Comparer:
         scope = scopes(len(table.profiles))[table.column[high]]
         measures = alignment.align(table.values, self.weights, self.aliases, scope, low, high)
         other_name = self._other_given_name(high, low, measures)
-        measures[np.ix_(other_name, [alignment.FEW_EDITS, alignment.SAME_BEGINNING])] = 0
+        measures[other_name, alignment.FEW_EDITS] = 0
+        measures[other_name, alignment.SAME_BEGINNING] = 0
         cells[both, : len(alignment.MEASURES)] = measures
         cells[both, BOTH] = 1
         cells[both, RARITY] = np.minimum(rarity[high], rarity[low])
