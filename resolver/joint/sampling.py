@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from resolver.arrays import Bools, Floats, Ints
+from resolver.arrays import Floats, Ints
 from resolver.joint.links import Links, components
 from resolver.joint.proposals import Proposals, Ties
 
@@ -32,8 +32,3 @@ def true_share(proposals: Proposals, gold: Ints) -> Floats:
     pairs = np.bincount(run, known, len(proposals))
     true = np.bincount(run, known & (gold[left] == gold[right]), len(proposals))
     return np.asarray(true / np.where(pairs > 0, pairs, np.nan))
-
-
-def should_merge(proposals: Proposals, gold: Ints) -> Bools:
-    """Whether most of each proposal's new pairs are true."""
-    return true_share(proposals, gold) >= 0.5
