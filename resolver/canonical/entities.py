@@ -50,7 +50,7 @@ class Entities:
     def priority(self, rule: ColumnRule) -> Floats | None:
         """Per record, its place under a rule that ranks records; the lowest comes first."""
         if rule.rule is Rule.MOST_RECENT and rule.date_column in self.records.cells:
-            column = Column.of(self.records.cells, str(rule.date_column))
+            column = self.records.distinct(str(rule.date_column))
             profile = self.profiles.get(column.name) or ColumnProfile(column.name)
             return -np.array([_moment(it, profile) for it in column.values])[column.codes]
         if rule.rule is Rule.PREFERRED_SOURCE and self.records.sources is not None:
@@ -67,7 +67,7 @@ class Entities:
 
 def _eligible(records: Records, profile: ColumnProfile) -> Column:
     """The column with the code -1 for blanks and placeholders."""
-    column = Column.of(records.cells, profile.name)
+    column = records.distinct(profile.name)
     empty = np.fromiter(map(profile.placeholder_test(), column.values), bool, len(column.values))
     return Column(column.name, np.where(empty[column.codes], -1, column.codes), column.values)
 

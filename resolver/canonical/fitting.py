@@ -82,7 +82,7 @@ def learn_costs(
     learned = {}
     for name in (it.name for it in profiles if it.name in truth):
         true = np.asarray(truth[name], object)
-        rows = _affordable(Column.of(known.cells, name), labels, true)
+        rows = _affordable(known.distinct(name), labels, true)
         entities = Entities(known.take(rows), labels[rows], profiles)
         ballot = Ballot(entities, name, rules.common_words[name])
         guessed, *found = scores(ballot, true, (rules[name], *CENTROIDS))
@@ -98,7 +98,7 @@ def _sample(records: Records, labels: Ints, profiles: Sequence[ColumnProfile]) -
         return Entities(records, labels, profiles)
     hashes = np.zeros(count, np.uint64)
     for profile in profiles:
-        column = Column.of(records.cells, profile.name)
+        column = records.distinct(profile.name)
         np.add.at(hashes, labels, column.hashes[column.codes])
     hashes[hashes == 0] = np.iinfo(np.uint64).max  # Blank throughout, or an unused label.
     drawn = hashes <= np.partition(hashes, SAMPLED_ENTITIES)[SAMPLED_ENTITIES]
@@ -154,7 +154,7 @@ def _from_picks(
     rows = np.concatenate([np.asarray(pick.rows, np.int64) for pick in picks])
     labels, _ = expand(np.array([len(pick.rows) for pick in picks]))
     picked, truth = records.take(rows), np.array([pick.value for pick in picks], object)
-    rows = _affordable(Column.of(picked.cells, name), labels, truth)
+    rows = _affordable(picked.distinct(name), labels, truth)
     entities = Entities(picked.take(rows), labels[rows], profiles)
     ballot = Ballot(entities, name, sample.common_words)
     # A value that the curator typed in says nothing about how to choose among the others.
@@ -192,7 +192,7 @@ def _most_used(sources: Strings | None) -> list[tuple[str, int]]:
 def _least_change(sample: Ballot, current: ColumnRule, rules: list[ColumnRule]) -> ColumnRule:
     entities, name = sample.entities, sample.profile.name
     everyone = np.full(entities.count, "any", object)
-    column = Column.of(entities.records.cells, name)
+    column = entities.records.distinct(name)
     rows = _affordable(column, entities.labels, everyone, SEARCH_BUDGET // 100)
     few = Entities(
         entities.records.take(rows), entities.labels[rows], [*entities.profiles.values()]

@@ -37,7 +37,7 @@ def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnP
     """One profile per attribute: the user's settings where there are any, and guesses elsewhere."""
     settings = (settings or Settings()).for_columns(records.cells.columns)
     _check_sources(records, settings)
-    columns = [Column.of(records.cells, name) for name in records.attributes]
+    columns = [records.distinct(name) for name in records.attributes]
     alone = {it.name: _profile_alone(it, records, settings) for it in columns}
     strangers = Strangers(columns, alone)
     profiles = [

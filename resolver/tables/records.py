@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from resolver.arrays import Ints, Strings
 from resolver.errors import InputError
 from resolver.tables import limits
 from resolver.tables.cells import TEXT, check_cells, frame_text, text_frame
+from resolver.tables.column import Column
 from resolver.tables.headers import align_names, find_column, match_column
 from resolver.tables.table import Table
 from resolver.tables.wording import counted, quoted
@@ -119,6 +121,16 @@ class Records:
     def column(self, name: str) -> str:
         """The column that a user means by `name`, in any letter case."""
         return find_column(self.cells.columns, name)
+
+    def distinct(self, name: str) -> Column:
+        """A column as its distinct values, found once for all the steps that need them."""
+        if name not in self._distinct:
+            self._distinct[name] = Column.of(self.cells, name)
+        return self._distinct[name]
+
+    @cached_property
+    def _distinct(self) -> dict[str, Column]:
+        return {}
 
     def take(self, rows: Ints) -> "Records":
         """The records at these positions, in this order."""
