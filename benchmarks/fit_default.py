@@ -69,7 +69,8 @@ def _examples(table: Table, inputs: Inputs, truth: Bools, odds: Floats) -> Examp
     which, weight = _drawn(table, odds)
     kept = np.isin(inputs.pair, which)
     pair, cells = np.searchsorted(which, inputs.pair[kept]), inputs.cells[kept].astype(np.float16)
-    part = Inputs(pair, inputs.column[kept], cells, inputs.columns, inputs.whole[which])
+    part = replace(inputs, pair=pair, column=inputs.column[kept], level=inputs.level[kept])
+    part = replace(part, cells=cells, whole=inputs.whole[which])
     return Examples(part, truth[which], weight)
 
 
@@ -101,7 +102,7 @@ class Adapted:
         inputs = adaptation.habits.inputs(compared, np.empty((len(pairs), 0)))
         inputs = replace(inputs, cells=inputs.cells.astype(np.float16))
         margins = Context.of(pairs, cosine_odds(pairs.cosine)).margins(slice(None)).min(axis=0)
-        cohesion = Cohesion.of(prepared.table, pairs.record_weights())
+        cohesion = Cohesion.of(prepared.table, pairs.record_weights)
         examples = _examples(table, inputs, truth, margins)
         return Adapted(table, adaptation, cohesion, inputs, truth, examples)
 
@@ -162,7 +163,8 @@ def fit_prior(tables: Sequence[Adapted], first: PairNetwork) -> Prior:
     context, linked = fit_context(tables, odds), []
     for each, own in zip(tables, odds, strict=True):
         pairs = each.table.prepared.pairs
-        revised = in_context(pairs, own, each.adaptation.habits, context, Threads())
+        every = np.arange(len(pairs))
+        revised = in_context(pairs, own, every, each.adaptation.habits, context, Threads())
         linked.append((each, Scored(pairs, revised, np.zeros(len(own))).links()))
     merge = fit_merges(linked, evidence)
     confidence = fit_confidence(linked, evidence, merge[System.JOINT])

@@ -76,7 +76,8 @@ def fit_pair_network(tables: Sequence[Examples], steps: int) -> PairNetwork:
     column = np.concatenate([it.column + at for it, at in zip(given, first_column, strict=False)])
     sizes = np.concatenate([np.bincount(it.pair, minlength=len(it.whole)) for it in given])
     starts = offsets(sizes)
-    cells = torch.from_numpy(np.concatenate([it.cells for it in given]))
+    read = [np.hstack([it.cells, it.odds[it.column, it.level]], dtype=np.float16) for it in given]
+    cells = torch.from_numpy(np.concatenate(read))
     columns = torch.from_numpy(np.concatenate([it.columns for it in given]))
     whole = torch.from_numpy(np.concatenate([it.whole for it in given]))
     cell = _layers(cells.shape[1] + columns.shape[1], 32, 16)

@@ -22,12 +22,23 @@ def expand(sizes: Ints) -> tuple[Ints, Ints]:
     return run, np.arange(len(run)) - offsets(sizes)[run]
 
 
+def stable_order(keys: Ints) -> Ints:
+    """The positions that sort these keys, none negative; equal keys keep their order."""
+    shift = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + shift > 64:
+        return np.argsort(keys, kind="stable")
+    # Sorting numbers that carry their positions is many times faster than sorting positions.
+    packed = keys.astype(np.uint64) << np.uint64(shift) | np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    return (packed & np.uint64((1 << shift) - 1)).view(np.int64)
+
+
 def ranks(groups: Ints, scores: Floats) -> Ints:
     """Each element's place in its group, from 0 for the highest score; ties keep their order."""
     # One sort, not two: a float's bits, with the sign handled, sort as the float does.
     bits = (0 - scores.astype(np.float32)).view(np.int32).astype(np.int64)
-    order = np.argsort(
-        (groups.astype(np.int64) << 32) + (bits ^ (bits >> 31 & 0x7FFFFFFF)), kind="stable"
+    order = stable_order(
+        (groups.astype(np.int64) << 32) + (bits ^ (bits >> 31 | 1 << 31)) % (1 << 32)
     )
     places = np.empty(len(order), dtype=np.int64)
     places[order] = expand(np.bincount(groups))[1]

@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from resolver.arrays import Bools, Floats, Ints, ranks, scramble
 from resolver.constraints import Constraints
-from resolver.joint.links import Links, Merges, components
+from resolver.joint.links import Links, Merges, components, first_members
 from resolver.joint.proposals import Proposals, Scorer, Ties
 
 # Sure merges finish before doubtful ones start, as they do when one is made at a time.
@@ -100,7 +100,7 @@ class _State:
     """The clusters so far, each named by its first record, and the merges still open."""
 
     def __init__(self, links: Links, tags: tuple[Ints, Ints], labels: Ints) -> None:
-        self.labels = _first_members(labels)
+        self.labels = first_members(labels)
         self.tagged, self.tags = tags
         self.weakest = np.ones(len(labels))
         ties = Ties.of(links).contracted(self.labels)
@@ -109,13 +109,16 @@ class _State:
 
     def join(self, left: Ints, right: Ints, chance: Floats) -> None:
         """Merge these clusters, and forget the scores that this outdates."""
-        cluster = _first_members(components(len(self.labels), left, right))
+        changed = np.zeros(len(self.labels), dtype=bool)
+        changed[left] = changed[right] = True
+        names, cluster = np.flatnonzero(changed), np.arange(len(changed))
+        cluster[names] = np.arange(len(names))
+        cluster[names] = names[first_members(components(len(names), cluster[left], cluster[right]))]
         self.labels = cluster[self.labels]
         np.minimum.at(self.weakest, cluster[left], chance)
-        changed = np.zeros(len(cluster), dtype=bool)
-        changed[left] = changed[right] = True
         stale = changed[self.ties.left] | changed[self.ties.right]
-        kept, fresh = self.ties.take(~stale), self.ties.take(stale).contracted(cluster)
+        kept = self.ties.take(np.flatnonzero(~stale))
+        fresh = self.ties.take(np.flatnonzero(stale)).contracted(cluster)
         fresh = fresh.take(~self._barred(fresh))
         self.ties = Ties(
             *map(np.concatenate, zip(vars(kept).values(), vars(fresh).values(), strict=True))
@@ -142,16 +145,27 @@ class _State:
         places[order] = ranks(ends, np.repeat(strength[order], 2)).reshape(-1, 2)
         return places[:, 0], places[:, 1]
 
+    def _strongest(self, which: Ints, strength: Floats) -> Bools:
+        """Where `_places` would be 0, without sorting."""
+        ends = np.stack([self.ties.left[which], self.ties.right[which]])
+        first = np.ones(ends.shape, dtype=bool)
+        draw = scramble(ends[0] * len(self.labels) + ends[1])
+        for key in (-strength.astype(np.float32), draw):
+            least, keys = np.full(len(self.labels), key.max(initial=0)), np.stack([key, key])
+            np.minimum.at(least, ends[first], keys[first])
+            first &= keys == least[ends]
+        return first
+
     def _pairing(self, which: Ints, strength: Floats) -> Ints:
         """Those of these ties that can merge in one round: each is its clusters' strongest."""
-        at_left, at_right = self._places(which, strength)
+        at_left, at_right = self._strongest(which, strength)
         sizes = np.bincount(self.labels, minlength=len(self.labels))
         free = np.ones(len(sizes), dtype=bool)
         free[self.labels[self.tagged]] = False
         left, right = self.ties.left[which], self.ties.right[which]
-        mutual = (at_left == 0) & (at_right == 0)
-        drawn_right = (at_left == 0) & free[left] & (sizes[left] * DWARFS <= sizes[right])
-        drawn_left = (at_right == 0) & free[right] & (sizes[right] * DWARFS <= sizes[left])
+        mutual = at_left & at_right
+        drawn_right = at_left & free[left] & (sizes[left] * DWARFS <= sizes[right])
+        drawn_left = at_right & free[right] & (sizes[right] * DWARFS <= sizes[left])
         return np.asarray(which[mutual | drawn_right | drawn_left])
 
     def proposed(self, level: float, shortlist: int | None, plain: bool) -> Ints:
@@ -178,9 +192,3 @@ class _State:
         if batched and len(good):
             return self._pairing(good, self.scores[good])
         return good[np.argsort(-self.scores[good], kind="stable")[:1]]
-
-
-def _first_members(labels: Ints) -> Ints:
-    """Rename each cluster after its first record."""
-    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    return first[inverse]

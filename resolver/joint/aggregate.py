@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from resolver.arrays import Floats, Ints
+from resolver.matching.compiled import kernel
 
 BOOLEAN = ("for all", "exists", "average", "majority", "minority", "relevant")
 REAL = ("average", "max", "min")
@@ -16,21 +17,30 @@ BINS = (0.25, 0.5, 0.75, 0.9)
 
 
 def _summary(groups: Ints, values: Floats, count: int) -> tuple[Floats, Floats, Floats]:
-    """Average, max and min for each of `count` groups, given in ascending order; NaN for none."""
-    summary = np.full((3, count, values.shape[1]), np.nan, dtype=np.float32)
-    if len(groups):
-        starts = np.flatnonzero(np.diff(groups, prepend=-1))
-        known = ~np.isnan(values)
-        seen = np.add.reduceat(known.astype(np.float32), starts)
-        total = np.add.reduceat(np.where(known, values, 0), starts)
-        summary[0, groups[starts]] = total / np.where(seen > 0, seen, np.nan)
-        summary[1, groups[starts]] = np.fmax.reduceat(values, starts)
-        summary[2, groups[starts]] = np.fmin.reduceat(values, starts)
-    return summary[0], summary[1], summary[2]
+    """Average, max and min for each of `count` groups; NaN for none."""
+    total, seen = np.zeros((2, count, values.shape[1]), dtype=np.float32)
+    most, least = np.full((2, *total.shape), np.nan, dtype=np.float32)
+    rows = np.ascontiguousarray(values, np.float32)
+    _add_up(groups.astype(np.int64), rows, total, seen, most, least)
+    return total / np.where(seen > 0, seen, np.nan), most, least
+
+
+@kernel
+def _add_up(
+    groups: Ints, values: Floats, total: Floats, seen: Floats, most: Floats, least: Floats
+) -> None:
+    for row in range(len(groups)):
+        for column in range(values.shape[1]):
+            value, at = values[row, column], (groups[row], column)
+            if not np.isnan(value):
+                most[at] = max(most[at], value) if seen[at] else value
+                least[at] = min(least[at], value) if seen[at] else value
+                total[at] += value
+                seen[at] += 1
 
 
 def booleans(groups: Ints, values: Floats, count: int) -> Floats:
-    """One row for each of `count` groups (in ascending order), as `boolean_names` lists them."""
+    """One row for each of `count` groups, as `boolean_names` lists them."""
     average, most, least = _summary(groups, values, count)
     minority = (average > 0) & (average < 0.5)
     parts = [least == 1, most == 1, np.nan_to_num(average), average > 0.5, minority, average >= 0]
@@ -38,7 +48,7 @@ def booleans(groups: Ints, values: Floats, count: int) -> Floats:
 
 
 def reals(groups: Ints, values: Floats, count: int, bins: Sequence[float] = BINS) -> Floats:
-    """One row for each of `count` groups (in ascending order), as `real_names` lists them."""
+    """One row for each of `count` groups, as `real_names` lists them."""
     summary = np.hstack(_summary(groups, values, count))
     parts = [np.nan_to_num(summary), *(summary >= edge for edge in bins)]
     return np.hstack(parts, dtype=np.float32)

@@ -9,8 +9,8 @@ from itertools import permutations
 import numpy as np
 
 from resolver.arrays import Floats, Ints, scramble
+from resolver.matching.counts import Counts
 from resolver.matching.encoding import Encoded
-from resolver.matching.frequencies import Counts
 from resolver.matching.values import Hashes
 
 MOST_COLUMNS, MOST_DEPENDENCIES = 10, 3
@@ -36,24 +36,25 @@ class Cohesion:
         filled = np.argsort(-(codes >= 0).sum(axis=0), kind="stable")[:MOST_COLUMNS]
         few = _keys(table, codes[:SAMPLED_RECORDS]), weights[:SAMPLED_RECORDS]
         tried = np.array(list(permutations(filled, 2)), dtype=np.int64).reshape(-1, 2)
-        gain = np.array([_counted(it[None], *few)._of_keys(few[0]).mean() for it in tried])
+        gain = np.array(
+            [_counted(it[None], *few)._of_keys(*few[0].T[it[:, None]]).mean() for it in tried]
+        )
         best = np.argsort(-gain, kind="stable")[:MOST_DEPENDENCIES]
         return _counted(tried[best[gain[best] >= LEAST_NATS]], _keys(table, codes), weights)
 
     def __call__(self, table: Encoded, codes: Ints) -> Floats:
         """For rows of a table's values, the mean pointwise mutual information of their pairs."""
-        return self._of_keys(_keys(table, codes))
+        return self._of_keys(*_keys(table, codes.T[self.dependencies.T]))
 
-    def _of_keys(self, keys: Hashes) -> Floats:
-        given, foretold = keys[:, self.dependencies[:, 0]], keys[:, self.dependencies[:, 1]]
+    def _of_keys(self, given: Hashes, foretold: Hashes) -> Floats:
         # The entity itself was counted, and is no evidence for itself.
         alone, other, both = (
-            np.maximum(self.counts[it.ravel()].reshape(it.shape) - 1.5, 0)
+            np.maximum(self.counts[it] - 1.5, 0)
             for it in (given, foretold, _together(given, foretold))
         )
         rate = (other + 1) / (self.records + 1)
         gain = np.log((both + 2 * rate) / (alone + 2) / rate) * ((given != 0) & (foretold != 0))
-        return np.asarray(np.clip(gain, -3, 3).sum(axis=1) / max(len(self.dependencies), 1))
+        return np.asarray(np.clip(gain, -3, 3).sum(axis=0) / max(len(self.dependencies), 1))
 
 
 def _keys(table: Encoded, codes: Ints) -> Hashes:

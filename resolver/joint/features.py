@@ -18,8 +18,9 @@ from resolver.joint.cohesion import Cohesion
 from resolver.joint.hypotheses import Canonicalizer
 from resolver.joint.proposals import Proposals
 from resolver.joint.system import System
-from resolver.matching.alignment import CONFLICT, COSINE, EQUAL
+from resolver.matching.alignment import COSINE, EQUAL
 from resolver.matching.scorer import PairScorer
+from resolver.matching.verdicts import Verdicts
 
 Features = dict[str, Floats]
 BY_COLUMN = "column "
@@ -27,7 +28,7 @@ BY_COLUMN = "column "
 CROSS_PAIRS, DETAILED_CROSS_PAIRS = 2, 16
 RECORDS_CHECKED = 4
 RECORDS_CANONICALIZED = 16
-PROPOSALS_PER_CHUNK = 4000
+PROPOSALS_PER_CHUNK = 8000
 NEVER = -20.0
 # Two entities contradict each other below these log-odds, given a disagreement this surprising.
 UNLIKELY, SURPRISING = -1.0, 0.6
@@ -36,13 +37,18 @@ SCORE_BINS = (0.1, 0.5, 0.9)
 
 @dataclass(frozen=True, eq=False)
 class Judged:
-    """Pairs of records: their log-odds, and by column (NaN if blank) the paper's comparisons."""
+    """Pairs of records: their log-odds, and the paper's comparisons pooled over the columns."""
 
     odds: Floats
     surprise: Floats
     equal: Floats
     cosine: Floats
     conflict: Floats
+
+    @staticmethod
+    def of(verdicts: Floats) -> "Judged":
+        odds, shift, *summary = verdicts.T
+        return Judged(np.clip(odds + shift, -9, 9), *summary)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +60,7 @@ class MergeFeatures:
     cohesion: Cohesion
     system: System
     detailed: bool = False
+    known: Verdicts | None = None
 
     def __call__(self, proposals: Proposals) -> Features:
         """Each feature by name, with one value a proposal."""
@@ -65,29 +72,21 @@ class MergeFeatures:
         features = {"pair": single * 1.0, "pair: log-odds": single * _odds(proposals.ties.best)}
         if self.system is not System.MENTION_ONLY:
             merged = self._merged(proposals)
-            of_clusters |= self._entities(grown, merged[~single]) | self._fit(
-                grown, merged[~single]
-            )
+            cohesion = features["cohesion"] = self.cohesion(self.canonicalize.table, merged)
+            of_clusters |= self._entities(grown, cohesion[~single])
+            of_clusters |= self._fit(grown, merged[~single])
             # A record that fits both clusters says nothing once they contradict each other.
             doubt = np.minimum(of_clusters["entities: surprise, if unlikely"] * 2, 1)
             for name in ("links: max", "records: log-odds: max", "clusters"):
                 of_clusters[f"entities contradict, by {name}"] = doubt * of_clusters[name]
-            features["cohesion"] = self.cohesion(self.canonicalize.table, merged)
-        for name, values in of_clusters.items():
-            features[name] = np.zeros(len(proposals), dtype=np.float32)
-            features[name][~single] = values
-        return features
+        spread = np.zeros((len(of_clusters), len(proposals)), dtype=np.float32)
+        spread[:, ~single] = np.array(list(of_clusters.values()), dtype=np.float32)
+        return features | dict(zip(of_clusters, spread, strict=True))
 
     def _judge(self, left: Ints, right: Ints) -> Judged:
         """Compare two matrices of values, row by row."""
-        codes, rows, width = np.vstack([left, right]), np.arange(len(left)), left.shape[1]
-        parts = []
-        for chunk in self.scorer.comparer.chunks(len(rows)):
-            compared = self.scorer.comparer.compare(rows[chunk], rows[chunk] + len(rows), codes)
-            grids = (compared.grid(measure, width) for measure in (EQUAL, COSINE, CONFLICT))
-            odds = np.clip(np.add(*self.scorer.judge(compared)), -9, 9)
-            parts.append((odds, self.scorer.habits.surprise(compared), *grids))
-        return Judged(*map(np.concatenate, zip(*parts, strict=True)))
+        rows = np.arange(len(left))
+        return Judged.of(self.scorer.verdicts(rows, rows + len(rows), np.vstack([left, right])))
 
     def _pooled(self, grid: Floats) -> Floats:
         known, weights = ~np.isnan(grid), self.scorer.habits.importance
@@ -115,8 +114,12 @@ class MergeFeatures:
     def _cross(self, proposals: Proposals) -> Features:
         most = DETAILED_CROSS_PAIRS if self.detailed else CROSS_PAIRS
         run, left, right = proposals.cross_pairs(most)
-        codes = self.canonicalize.table.codes
-        return self._aggregated("records", run, self._judge(codes[left], codes[right]), proposals)
+        scorer, codes = self.scorer, self.canonicalize.table.codes
+        found = self.known.on(left, right, scorer) if self.known else scorer.verdicts(left, right)
+        features = _aggregated("records", run, Judged.of(found), len(proposals))
+        if self.detailed:
+            features |= self._by_column("records", run, codes[left], codes[right], len(proposals))
+        return features
 
     def _merged(self, proposals: Proposals) -> Ints:
         """The canonical record that each merge would have."""
@@ -128,7 +131,7 @@ class MergeFeatures:
     def _most_canonicalized(self) -> int | None:
         return RECORDS_CANONICALIZED if self.system is System.JOINT else None
 
-    def _entities(self, proposals: Proposals, merged: Ints) -> Features:
+    def _entities(self, proposals: Proposals, cohesion: Floats) -> Features:
         table, count = self.canonicalize.table, len(proposals)
         sides = np.stack([proposals.left, proposals.right], axis=1).ravel()
         clusters, side = np.unique(sides, return_inverse=True)
@@ -147,14 +150,16 @@ class MergeFeatures:
             "entities: surprise, if unlikely": np.minimum(between.surprise, 3)
             * expit(-between.odds),
             "entities: probability": expit(between.odds),
-            "entities: exact": self._pooled(between.equal),
-            "entities: cosine": self._pooled(between.cosine),
-            "entities: conflict": self._pooled(between.conflict),
-            "entities: conflict, by smaller size": self._pooled(between.conflict) * np.log(smaller),
-            "cohesion: gain": self.cohesion(table, merged) - apart,
+            "entities: exact": between.equal,
+            "entities: cosine": between.cosine,
+            "entities: conflict": between.conflict,
+            "entities: conflict, by smaller size": between.conflict * np.log(smaller),
+            "cohesion: gain": cohesion - apart,
         }
         if self.detailed:
-            features |= self._by_column("entities", np.arange(count), between, count, ("average",))
+            features |= self._by_column(
+                "entities", np.arange(count), left, right, count, ("average",)
+            )
         return features
 
     def _fit(self, proposals: Proposals, merged: Ints) -> Features:
@@ -168,41 +173,39 @@ class MergeFeatures:
         names = aggregate.real_names(["entity and records: values kept"])
         features = dict(zip(names, values.T, strict=True))
         if self.detailed:
-            judged = self._judge(entity, record)
-            features |= self._aggregated("entity and records", run // 2, judged, proposals)
+            group, count = "entity and records", len(proposals)
+            features |= _aggregated(group, run // 2, self._judge(entity, record), count)
+            features |= self._by_column(group, run // 2, entity, record, count)
         return features
 
-    def _aggregated(self, group: str, run: Ints, judged: Judged, of: Proposals) -> Features:
-        scores = [judged.odds / 4, *map(self._pooled, (judged.cosine, judged.conflict))]
-        scores += [self._pooled(judged.equal), np.minimum(judged.surprise, 3)]
-        scores.append(scores[-1] * expit(-judged.odds))
-        measures = "log-odds", "cosine", "conflict", "exact", "surprise", "surprise, if unlikely"
-        names = [f"{group}: {name}" for name in measures]
-        plain = aggregate.reals(run, np.stack(scores, axis=1), len(of), ())
-        binned = aggregate.reals(run, expit(judged.odds)[:, None], len(of), SCORE_BINS)
-        features = dict(zip(aggregate.real_names(names, ()), plain.T, strict=True))
-        chance = aggregate.real_names([f"{group}: probability"], SCORE_BINS)
-        features |= dict(zip(chance, binned.T, strict=True))
-        return features | (self._by_column(group, run, judged, len(of)) if self.detailed else {})
-
     def _by_column(
-        self, group: str, run: Ints, judged: Judged, count: int, only: tuple[str, ...] = ()
+        self, group: str, run: Ints, left: Ints, right: Ints, count: int, only: tuple[str, ...] = ()
     ) -> Features:
         exact, cosine = (
             [f"{BY_COLUMN}{name.casefold()}: {group}: {measure}" for name in self.scorer.names]
             for measure in ("exact", "cosine")
         )
         names = aggregate.boolean_names(exact) + aggregate.real_names(cosine)
-        values = [
-            aggregate.booleans(run, judged.equal, count),
-            aggregate.reals(run, judged.cosine, count),
-        ]
+        grids = self.scorer.comparer.grids((EQUAL, COSINE), left, right)
+        values = [aggregate.booleans(run, grids[0], count), aggregate.reals(run, grids[1], count)]
         kept = (*only, "relevant")
         return {
             name: column
             for name, column in zip(names, np.hstack(values).T, strict=True)
             if not only or name.rsplit(": ", 1)[1].split(" >=")[0] in kept
         }
+
+
+def _aggregated(group: str, run: Ints, judged: Judged, count: int) -> Features:
+    surprise = np.minimum(judged.surprise, 3)
+    scores = [judged.odds / 4, judged.cosine, judged.conflict, judged.equal, surprise]
+    scores.append(surprise * expit(-judged.odds))
+    measures = "log-odds", "cosine", "conflict", "exact", "surprise", "surprise, if unlikely"
+    names = aggregate.real_names([f"{group}: {name}" for name in measures], ())
+    names += aggregate.real_names([f"{group}: probability"], SCORE_BINS)
+    plain = aggregate.reals(run, np.stack(scores, axis=1), count, ())
+    binned = aggregate.reals(run, expit(judged.odds)[:, None], count, SCORE_BINS)
+    return dict(zip(names, [*plain.T, *binned.T], strict=True))
 
 
 def _odds(probability: Floats) -> Floats:
@@ -221,8 +224,8 @@ class MergeScorer:
         for start in range(0, len(odds), PROPOSALS_PER_CHUNK):
             chunk = np.arange(start, min(start + PROPOSALS_PER_CHUNK, len(odds)))
             features = self.features(proposals.take(chunk))
-            for name, values in features.items():
-                odds[chunk] += self.weights.get(name, 0.0) * values
+            weights = np.array([self.weights.get(name, 0.0) for name in features])
+            odds[chunk] = np.einsum("f,fp->p", weights, np.array(list(features.values())))
             if "entities: log-odds" in features:
                 # A vague record can fit both a father and his son. It must not join the two.
                 between = 4 * features["entities: log-odds"]

@@ -15,6 +15,13 @@ def components(count: int, left: Ints, right: Ints) -> Ints:
     return np.asarray(connected_components(graph, directed=False)[1], dtype=np.int64)
 
 
+def first_members(labels: Ints) -> Ints:
+    """Rename each cluster after its first record."""
+    first = np.full(labels.max(initial=-1) + 1, len(labels))
+    np.minimum.at(first, labels, np.arange(len(labels)))
+    return first[labels]
+
+
 @dataclass(frozen=True, eq=False)
 class Links:
     """Pairs of records, each with the probability that both mean one entity."""
@@ -29,6 +36,10 @@ class Links:
     def take(self, which: Ints | Bools) -> "Links":
         """The links at these positions, or under this mask."""
         return Links(self.left[which], self.right[which], self.probability[which])
+
+    def between(self, labels: Ints) -> "Links":
+        """The links whose records are in different clusters."""
+        return self.take(np.flatnonzero(labels[self.left] != labels[self.right]))
 
     def renumbered(self, numbers: Ints) -> "Links":
         """The same links, with record `i` now called `numbers[i]`."""

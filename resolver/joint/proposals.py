@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from resolver.arrays import Bools, Floats, Ints, expand, offsets
+from resolver.arrays import Bools, Floats, Ints, expand, offsets, stable_order
 from resolver.joint.links import Links
 
 
@@ -40,9 +41,11 @@ class Ties:
         left, right = cluster[self.left], cluster[self.right]
         keys = np.minimum(left, right).astype(np.int64) * len(cluster) + np.maximum(left, right)
         order = np.flatnonzero(left != right)
-        order = order[np.lexsort((-self.best[order], keys[order]))]
+        order = order[stable_order(keys[order])]
         starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-        first = order[starts]
+        best, sizes = self.best[order], np.diff(starts, append=len(order))
+        tops = np.flatnonzero(best == np.maximum.reduceat(best, starts).repeat(sizes))
+        first = order[tops[np.searchsorted(tops, starts)]]
         return Ties(
             keys[first] // len(cluster),
             keys[first] % len(cluster),
@@ -70,7 +73,7 @@ class Proposals:
     def __len__(self) -> int:
         return len(self.left)
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         """How many records each cluster holds."""
         return np.diff(self.starts)
@@ -83,7 +86,7 @@ class Proposals:
         number = np.cumsum(involved) - 1
         rows = np.flatnonzero(involved[labels])
         cluster = number[labels[rows]]
-        members = rows[np.argsort(cluster, kind="stable")]
+        members = rows[stable_order(cluster)]
         starts = offsets(np.bincount(cluster))
         return Proposals(members, starts, number[ties.left], number[ties.right], ties)
 

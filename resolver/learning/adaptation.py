@@ -21,8 +21,6 @@ from resolver.matching.pairs import Pairs
 
 SAMPLED_CELLS = 400_000
 STRANGERS = 2000
-# The share of likely matches that a large table may lose by leaving its weakest candidates out.
-FORGONE = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +93,6 @@ class Adaptation:
     comparer: Comparer
     habits: Habits
     aliases: Dictionary
-    least_cosine: float
-    """Below this cosine, candidates are not worth scoring in this table."""
 
 
 def adapt(
@@ -117,13 +113,4 @@ def adapt(
     if len(learned):
         comparer = replace(comparer, aliases=alias_keys(aliases, comparer.table.profiles))
         sample = replace(sample, compared=comparer.compare(left, right))
-    return Adaptation(comparer, sample.habits(match), aliases, _least_cosine(sample, match))
-
-
-def _least_cosine(sample: Sample, match: Floats) -> float:
-    if len(sample.which) == len(sample.pairs):
-        return 0.0
-    cosine = sample.pairs.cosine[sample.which]
-    order = np.argsort(cosine, kind="stable")
-    cut = np.searchsorted(np.cumsum(match[order]), FORGONE * match.sum())
-    return min(float(cosine[order[cut]]), 0.5)
+    return Adaptation(comparer, sample.habits(match), aliases)

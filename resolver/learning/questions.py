@@ -25,7 +25,7 @@ def choose_questions(
     An answer helps twice. It settles a merge, which matters more the larger the two entities
     are; and it corrects the model, more so the less it resembles the answers before it.
     """
-    between, sizes = links.take(labels[links.left] != labels[links.right]), np.bincount(labels)
+    between, sizes = links.between(labels), np.bincount(labels)
     doubts = Links.join([merges, between])
     apart = sizes[labels[between.left]] * sizes[labels[between.right]]
     settles = np.append(_merged_sizes(merges, len(labels)).prod(axis=1), apart)
@@ -46,12 +46,15 @@ def choose_questions(
 
 def _merged_sizes(merges: Links, count: int) -> Floats:
     """About how many records each merge has on its two sides."""
-    sizes = np.ones((len(merges), 2))
+    sizes, open_, labels = np.ones((len(merges), 2)), np.arange(len(merges)), np.arange(count)
     for level in (0.9999, 0.99, 0.95, 0.85, 0.7, 0.6, 0.5, 0.35, 0.2):
-        made = merges.probability >= level
-        labels = components(count, merges.left[made], merges.right[made])
-        ends = labels[np.stack([merges.left[~made], merges.right[~made]], axis=1)]
-        sizes[~made] = np.bincount(labels)[ends]
+        ends, made = (
+            np.stack([merges.left[open_], merges.right[open_]]),
+            merges.probability[open_] >= level,
+        )
+        labels = components(int(labels.max(initial=-1)) + 1, *labels[ends[:, made]])[labels]
+        open_ = open_[~made]
+        sizes[open_] = np.bincount(labels)[labels[ends[:, ~made]]].T
     return sizes
 
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from resolver.aliases import Dictionary
-from resolver.arrays import scramble
+from resolver.arrays import Bools, scramble
 from resolver.matching.values import Hashes, pack
 from resolver.tables.kinds import Kind
 from resolver.tables.normalise import nicknames, normalise
@@ -52,7 +52,13 @@ def _nickname_keys() -> Hashes:
     return _keys((name, other) for name, others in nicknames().items() for other in others)
 
 
+def are_given_names(words: Hashes) -> Bools:
+    """Which of these words the list of nicknames knows as given names."""
+    known = _given_names()
+    return np.asarray(known.take(np.searchsorted(known, words), mode="clip") == words)
+
+
 @cache
-def given_names() -> Hashes:
-    """The hashes of the given names that the list of nicknames knows."""
-    return pack(sorted(name for name in nicknames() if len(name) > 2 and " " not in name)).word_hash
+def _given_names() -> Hashes:
+    names = [name for name in nicknames() if len(name) > 2 and " " not in name]
+    return np.sort(pack(names).word_hash)

@@ -8,7 +8,7 @@ both sides is a conflict; what is left on one side only is merely a fuller value
 import numpy as np
 
 from resolver.arrays import Floats, Ints
-from resolver.matching.compiled import inner, kernel
+from resolver.matching.compiled import inner, kernel, prefetch
 from resolver.matching.frequencies import Weights
 from resolver.matching.values import SPACE, Hashes, Values
 
@@ -45,29 +45,40 @@ FAR = 4
 
 
 @inner
-def _edits(chars: Ints, a: int, a_end: int, b: int, b_end: int, grid: Ints) -> int:
-    """The edits (a swap of neighbours is one) between two stretches of text, at most FAR."""
+def _edits(chars: Ints, a: int, a_end: int, b: int, b_end: int, most: int, reach: Ints) -> int:
+    """The edits (a swap of neighbours is one) between two stretches of text; FAR past `most`.
+
+    This is Ukkonen's method: `reach` holds how far each number of edits gets along each diagonal.
+    """
     while a < a_end and b < b_end and chars[a] == chars[b]:
         a, b = a + 1, b + 1
     while a < a_end and b < b_end and chars[a_end - 1] == chars[b_end - 1]:
         a_end, b_end = a_end - 1, b_end - 1
     tall, wide = a_end - a, b_end - b
-    if abs(tall - wide) >= FAR or max(tall, wide) >= MOST_EDITED:
+    goal = wide - tall
+    if abs(goal) > most or max(tall, wide) >= MOST_EDITED:
         return FAR
-    for j in range(wide + 1):
-        grid[0, j] = j
-    for i in range(1, tall + 1):
-        grid[i, 0] = least = i
-        for j in range(1, wide + 1):
-            x, y = chars[a + i - 1], chars[b + j - 1]
-            cost = min(min(grid[i - 1, j], grid[i, j - 1]) + 1, grid[i - 1, j - 1] + (x != y))
-            if i > 1 and j > 1 and x == chars[b + j - 2] and y == chars[a + i - 2]:
-                cost = min(cost, grid[i - 2, j - 2] + 1)
-            grid[i, j] = cost
-            least = min(least, cost)
-        if least >= FAR:
-            return FAR
-    return min(grid[tall, wide], FAR)
+    if min(tall, wide) == 0:
+        return abs(goal)
+    for edits in range(1, most + 1):
+        before, spare = reach[edits - 1], most - edits
+        for diagonal in range(max(-edits, goal - spare), min(edits, goal + spare) + 1):
+            here, end = before[FAR + diagonal], min(tall, wide - diagonal)
+            there = b + here + diagonal
+            swap = (
+                here >= 0
+                and here + 1 < end
+                and chars[a + here] == chars[there + 1]
+                and chars[a + here + 1] == chars[there]
+            )
+            at = max(here + 1 + swap, before[FAR + diagonal - 1], before[FAR + diagonal + 1] + 1)
+            at = min(at, end)
+            while at < end and chars[a + at] == chars[b + at + diagonal]:
+                at += 1
+            if diagonal == goal and at == tall:
+                return edits
+            reach[edits, FAR + diagonal] = at
+    return FAR
 
 
 @inner
@@ -85,7 +96,7 @@ def _related(known: Hashes, one: np.uint64, other: np.uint64, scope: np.uint64) 
 
 
 @inner
-def _likeness(values: Values, one: int, other: int, grid: Ints) -> float:
+def _likeness(values: Values, one: int, other: int, reach: Ints) -> float:
     """How far one word can stand for another as a typo or a shortening, from 0 to 1."""
     chars, gaps = values.chars, values.gaps
     if gaps[one + 1] - gaps[one] > gaps[other + 1] - gaps[other]:
@@ -105,7 +116,7 @@ def _likeness(values: Values, one: int, other: int, grid: Ints) -> float:
     if not numeric and longest == short and begins:
         return 0.6 if short == 1 else 0.85
     if long - short <= 2 and long >= (5 if numeric else 4):
-        edits = _edits(chars, a, a + short, b, b + long, grid)
+        edits = _edits(chars, a, a + short, b, b + long, 2, reach)
         if edits == 1 or (edits == 2 and long >= 7 and not numeric):
             return 0.35 if numeric else 1 - edits / long
     if not numeric and kept == short and (begins or (longest == short and short >= 4)):
@@ -156,7 +167,7 @@ def _align(
     begin: Ints,
     count: Ints,
     credit: Floats,
-    grid: Ints,
+    reach: Ints,
     out: Floats,
 ) -> None:
     """Give each word of both sides a credit, from 0 (unaccounted for) to 1 (the same word)."""
@@ -198,13 +209,33 @@ def _align(
         best, partner = 0.0, 0
         for j in range(count[1]):
             if credit[1, j] == 0:
-                likeness = _likeness(values, a + i, b + j, grid)
+                likeness = _likeness(values, a + i, b + j, reach)
                 if likeness < 0.8 and _related(known, hashes[a + i], hashes[b + j], scope):
                     likeness = 0.85
                 if likeness > best:
                     best, partner = likeness, j
         if best > 0:
             credit[0, i] = credit[1, partner] = best
+
+
+@inner
+def _fetch_ahead(values: Values, weights: Weights, which: Ints, at: int) -> None:
+    """Ask for the coming values in two steps; the first gives the addresses for the second."""
+    later, soon = which[min(at + 12, len(which) - 1)], which[min(at + 6, len(which) - 1)]
+    prefetch(values.value_hash, later)
+    prefetch(values.first_word, later)
+    prefetch(weights.bounds, later)
+    prefetch(values.chars, weights.bounds[soon] + 1)
+    prefetch(values.chars, weights.bounds[soon + 1] - 1)
+    prefetch(values.gaps, values.first_word[soon])
+    prefetch(values.word_hash, values.first_word[soon])
+    prefetch(values.word_digits, values.first_word[soon])
+    prefetch(weights.word, values.first_word[soon])
+
+
+@inner
+def _scaled(information: float) -> float:
+    return float(np.log(np.float32(1 + information / 4))) if information else 0.0
 
 
 @kernel
@@ -218,12 +249,16 @@ def _measure(
     spans: Ints,
     credit: Floats,
     sums: Floats,
-    grid: Ints,
+    reach: Ints,
     measures: Floats,
 ) -> None:
     begin, count, chars, gaps = spans[0], spans[1], values.chars, values.gaps
     for pair in range(len(left)):
+        _fetch_ahead(values, weights, left, pair)
+        _fetch_ahead(values, weights, right, pair)
         out, one, other = measures[pair], left[pair], right[pair]
+        if one < 0:
+            continue
         equal = values.value_hash[one] == values.value_hash[other]
         for side in range(2):
             value = other if side else one
@@ -233,15 +268,16 @@ def _measure(
                 credit[side, i] = equal
         a, a_end = gaps[begin[0]] + 1, gaps[values.first_word[one + 1]]
         b, b_end = gaps[begin[1]] + 1, gaps[values.first_word[other + 1]]
-        shorter, same = min(a_end - a, b_end - b), 0
+        shorter = min(a_end - a, b_end - b)
+        same = shorter if equal else 0
         while same < shorter and chars[a + same] == chars[b + same]:
             same += 1
-        out[SAME_BEGINNING], out[LENGTH] = same / shorter, np.log(shorter) / 4
+        out[SAME_BEGINNING], out[LENGTH] = same / shorter, np.log(np.float32(shorter)) / 4
         if equal:
             out[EQUAL] = out[COSINE] = out[FEW_EDITS] = out[SAME_BEGINNING] = 1
         else:
-            _align(values, weights, known, scopes[pair], begin, count, credit, grid, out)
-            edits = _edits(chars, a, a_end, b, b_end, grid)
+            _align(values, weights, known, scopes[pair], begin, count, credit, reach, out)
+            edits = _edits(chars, a, a_end, b, b_end, FAR - 1, reach)
             out[ONE_EDIT] = edits == 1
             out[FEW_EDITS] = (edits < FAR) * (1 - edits / max(a_end - a, b_end - b)) ** 2
         # Per side: the share and the amount of information accounted for, the amount and the
@@ -261,12 +297,12 @@ def _measure(
             sums[side, 3], sums[side, 4], sums[side, 5] = words, numbers, lost_numbers
         out[SIMILARITY] = np.sqrt(sums[0, 0] * sums[1, 0])
         out[CONTAINMENT] = max(sums[0, 0], sums[1, 0])
-        out[SHARED] = np.log1p(min(sums[0, 1], sums[1, 1]) / 4)
-        out[CONFLICT] = np.log1p(min(sums[0, 2], sums[1, 2]) / 4)
-        out[SURPLUS] = np.log1p(max(sums[0, 2], sums[1, 2]) / 4)
+        out[SHARED] = _scaled(min(sums[0, 1], sums[1, 1]))
+        out[CONFLICT] = _scaled(min(sums[0, 2], sums[1, 2]))
+        out[SURPLUS] = _scaled(max(sums[0, 2], sums[1, 2]))
         out[WORDS_IN_CONFLICT] = min(min(sums[0, 3], sums[1, 3]), 3.0) / 2
         out[WORDS_UNMATCHED] = min(max(sums[0, 3], sums[1, 3]), 4.0) / 3
-        out[NUMBERS_SHARED] = np.log1p(min(sums[0, 4], sums[1, 4]) / 4)
+        out[NUMBERS_SHARED] = _scaled(min(sums[0, 4], sums[1, 4]))
         out[NUMBERS_IN_CONFLICT] = min(min(sums[0, 5], sums[1, 5]), 3.0) / 2
         out[NUMBER_UNMATCHED] = sums[0, 5] + sums[1, 5] > 0
         out[FIRST_DIFFER] = credit[0, 0] + credit[1, 0] == 0
@@ -274,12 +310,19 @@ def _measure(
 
 
 def align(
-    values: Values, weights: Weights, known: Hashes, scopes: Hashes, left: Ints, right: Ints
-) -> Floats:
-    """The `MEASURES` of each pair of values, given the aliases `known` in each pair's scope."""
-    measures = np.zeros((len(left), len(MEASURES)), dtype=np.float32)
+    values: Values,
+    weights: Weights,
+    known: Hashes,
+    scopes: Hashes,
+    left: Ints,
+    right: Ints,
+    measures: Floats,
+) -> None:
+    """Begin each zeroed row of `measures` with the `MEASURES` of a pair, unless `left` is -1.
+
+    `known` holds the aliases, and `scopes` says which of them apply to each pair.
+    """
     spans, credit, sums = np.zeros((2, 2), np.int64), np.zeros((2, MOST_WORDS)), np.zeros((2, 6))
-    grid = np.zeros((MOST_EDITED, MOST_EDITED), dtype=np.int64)
-    left, right = left.astype(np.int64), right.astype(np.int64)
-    _measure(values, weights, known, scopes, left, right, spans, credit, sums, grid, measures)
-    return measures
+    reach = np.full((FAR, 2 * FAR + 1), -MOST_EDITED)
+    reach[0, FAR] = 0
+    _measure(values, weights, known, scopes, left, right, spans, credit, sums, reach, measures)

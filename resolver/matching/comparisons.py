@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from resolver.arrays import Bools, Floats, Ints
 from resolver.matching import alignment, trigrams
-from resolver.matching.aliases import given_names, scopes
+from resolver.matching.aliases import are_given_names, scopes
+from resolver.matching.compiled import inner, kernel, prefetch
 from resolver.matching.encoding import Encoded
 from resolver.matching.frequencies import Weights
 from resolver.matching.values import Hashes
@@ -29,7 +29,7 @@ LEAST_FOUND, MOST_FOUND = range(25, 27)
 WHOLE = ("cosine", *(f"{how} {name}" for how in ("least", "most") for name in trigrams.SIDE))
 LEVELS = ("equal", "one edit", "compatible", "mostly alike", "partly alike", "unlike")
 # How many cells to compare in one go: enough to hide the overhead, few enough to stay in cache.
-CELLS_PER_CHUNK = 40_000
+CELLS_PER_CHUNK = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,76 +75,116 @@ class Comparer:
 
     def compare(self, left: Ints, right: Ints, codes: Ints | None = None) -> Comparisons:
         """Compare these rows of `codes`, by default the table's own records."""
-        codes = self.table.codes if codes is None else codes
-        cosine, found, sides = trigrams.coverage(
-            self.table.values, self.weights, codes, left, right
-        )
-        ours, theirs = codes[left], codes[right]
-        high, low = np.maximum(ours, theirs), np.minimum(ours, theirs)
-        filled = np.flatnonzero(high >= 0)
-        pair, column = np.divmod(filled, max(codes.shape[1], 1))
-        span = len(self.table.texts) + 1
-        which, keys = pd.factorize(high.ravel()[filled] * np.int64(span) + low.ravel()[filled] + 1)
-        distinct = self._values(keys // span, keys % span - 1)
+        table, weights = self.table, self.weights
+        codes = table.codes if codes is None else codes
+        cosine, found, sides = trigrams.coverage(table.values, weights, codes, left, right)
+        pair, column, which, (low, high, own) = _cells(codes[left], codes[right])
+        distinct = np.zeros((len(low), len(CELL)), dtype=np.float32)
+        scope = scopes(len(table.profiles))[own]
+        alignment.align(table.values, weights, self.aliases, scope, low, high, distinct)
+        self._tell_given_names_apart(low, high, own, distinct)
+        level, shared = np.empty(len(low), dtype=np.int64), np.empty(len(low), dtype=np.float32)
+        _complete(weights.value, table.number, low, high, distinct, level, shared)
         cells = distinct.take(which, axis=0)
-        cells[:, LEAST_FOUND] = np.minimum(found[:, 0], found[:, 1]).ravel()[filled]
-        cells[:, MOST_FOUND] = np.maximum(found[:, 0], found[:, 1]).ravel()[filled]
-        sides[:, :, : trigrams.COVERED] = np.log1p(sides[:, :, : trigrams.COVERED] / 4)
-        least, most = np.minimum(sides[:, 0], sides[:, 1]), np.maximum(sides[:, 0], sides[:, 1])
-        whole = np.hstack([cosine[:, None], least, most])
-        level, shared = _levels(distinct)[which], _shared(distinct)[which]
-        return Comparisons(pair, column, cells, whole, level, shared)
+        place = pair * codes.shape[1] + column
+        cells[:, LEAST_FOUND] = np.minimum(*found).take(place)
+        cells[:, MOST_FOUND] = np.maximum(*found).take(place)
+        scaled = np.log1p(sides / 4)
+        scaled[:, :, trigrams.COVERED] = sides[:, :, trigrams.COVERED]
+        whole = np.hstack([cosine[:, None], np.minimum(*scaled), np.maximum(*scaled)])
+        return Comparisons(pair, column, cells, whole, level[which], shared[which])
 
-    def _values(self, high: Ints, low: Ints) -> Floats:
-        """The measures of distinct pairs of values; `low` is -1 for a blank."""
-        table, rarity = self.table, self.weights.value / 8
-        cells = np.zeros((len(high), len(CELL)), dtype=np.float32)
-        cells[:, RARITY] = rarity[high]
-        both = np.flatnonzero(low >= 0)
-        high, low = high[both], low[both]
-        scope = scopes(len(table.profiles))[table.column[high]]
-        measures = alignment.align(table.values, self.weights, self.aliases, scope, low, high)
-        other_name = self._other_given_name(high, low, measures)
-        measures[other_name, alignment.FEW_EDITS] = 0
-        measures[other_name, alignment.SAME_BEGINNING] = 0
-        cells[both, : len(alignment.MEASURES)] = measures
-        cells[both, BOTH] = 1
-        cells[both, RARITY] = np.minimum(rarity[high], rarity[low])
-        cells[:, RARITY_IF_EQUAL] = cells[:, RARITY] * cells[:, alignment.EQUAL]
-        one, other = table.number[high], table.number[low]
-        known = ~np.isnan(one + other)
-        both, one, other = both[known], one[known], other[known]
-        gap = np.abs(one - other)
-        cells[both, NEAR_IN_RATIO] = 1 / (1 + 10 * gap / (np.abs(one) + np.abs(other) + 1e-9))
-        cells[both, NEAR_IN_DIFFERENCE] = 1 / (1 + gap / 2)
-        cells[both, NUMBERS_DIFFER] = gap > 0
-        return cells
+    def grids(self, measures: tuple[int, ...], left: Ints, right: Ints) -> Floats:
+        """`Comparisons.grid` of each measure, for two matrices of values, row by row."""
+        codes, rows = np.vstack([left, right]), np.arange(len(left))
+        parts = (
+            self.compare(rows[it], rows[it] + len(rows), codes) for it in self.chunks(len(rows))
+        )
+        return np.hstack([[part.grid(it, left.shape[1]) for it in measures] for part in parts])
 
-    def _other_given_name(self, high: Ints, low: Ints, measures: Floats) -> Ints:
-        """Which pairs begin with two unrelated given names: Jack is no misspelling of James."""
-        table, words = self.table, self.table.values
-        given = [it.kind is Kind.NAME and it.name_part != "family" for it in table.profiles]
-        differ = (measures[:, alignment.FIRST_DIFFER] > 0) & (measures[:, alignment.ONE_EDIT] == 0)
-        which = np.flatnonzero(differ & np.array(given, dtype=bool)[table.column[high]])
+    def _tell_given_names_apart(self, low: Ints, high: Ints, column: Ints, cells: Floats) -> None:
+        """Two unrelated given names are not alike: Jack is no misspelling of James."""
+        words, profiles = self.table.values, self.table.profiles
+        given = [it.kind is Kind.NAME and it.name_part != "family" for it in profiles]
+        which = np.flatnonzero(np.array(given, dtype=bool)[column])
+        which = which[cells[which, alignment.FIRST_DIFFER] > cells[which, alignment.ONE_EDIT]]
         first = words.word_hash[words.first_word[np.stack([high[which], low[which]])]]
-        return np.asarray(which[np.isin(first, given_names()).all(axis=0)])
+        which = which[are_given_names(first).all(axis=0)]
+        cells[which, alignment.FEW_EDITS] = cells[which, alignment.SAME_BEGINNING] = 0
 
 
-def _levels(cells: Floats) -> Ints:
-    edits = cells[:, alignment.FEW_EDITS]
-    alike = np.maximum(cells[:, alignment.SIMILARITY], edits)
-    tests = [
-        cells[:, BOTH] == 0,
-        cells[:, alignment.EQUAL] > 0,
-        (cells[:, alignment.ONE_EDIT] > 0) & (edits > 0),
-        cells[:, alignment.CONFLICT] == 0,
-        alike >= 0.55,
-        alike >= 0.2,
-    ]
-    return np.select(tests, [len(LEVELS), 0, 1, 2, 3, 4], 5)
+def _cells(ours: Ints, theirs: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    """Each cell's pair, column and place among the distinct (low value, high value, column)."""
+    cells, distinct = np.empty((2, 3, ours.size), dtype=np.int64)
+    seen = np.full(1 << ours.size.bit_length(), -1, dtype=np.int32)
+    count, kinds = _list_cells(
+        ours.astype(np.int32), theirs.astype(np.int32), seen, cells, distinct
+    )
+    pair, column, which = cells[:, :count]
+    return pair, column, which, distinct[:, :kinds]
 
 
-def _shared(cells: Floats) -> Floats:
-    words = 4 * np.expm1(cells[:, alignment.SHARED])
-    nearly = np.maximum(cells[:, alignment.EQUAL], 0.7 * cells[:, alignment.FEW_EDITS])
-    return np.asarray(np.maximum(words, 8 * nearly * cells[:, RARITY]))
+@kernel
+def _list_cells(
+    ours: Ints, theirs: Ints, seen: Ints, cells: Ints, distinct: Ints
+) -> tuple[int, int]:
+    count = kinds = 0
+    for pair in range(len(ours)):
+        for column in range(ours.shape[1]):
+            one, other = ours[pair, column], theirs[pair, column]
+            low, high = min(one, other), max(one, other)
+            if high < 0:
+                continue
+            # `seen` forgets a pair of values when another takes its slot, which costs only time.
+            slot = ((low * 998244353 + high) * 0x2545F4914F6CDD1D >> 32) & (len(seen) - 1)
+            which = seen[slot]
+            if which < 0 or distinct[0, which] != low or distinct[1, which] != high:
+                distinct[0, kinds], distinct[1, kinds], distinct[2, kinds] = low, high, column
+                seen[slot] = which = kinds
+                kinds += 1
+            cells[0, count], cells[1, count], cells[2, count] = pair, column, which
+            count += 1
+    return count, kinds
+
+
+@inner
+def _level(cell: Floats) -> int:
+    alike = max(cell[alignment.SIMILARITY], cell[alignment.FEW_EDITS])
+    if cell[alignment.EQUAL]:
+        return 0
+    if cell[alignment.ONE_EDIT] and cell[alignment.FEW_EDITS]:
+        return 1
+    if not cell[alignment.CONFLICT]:
+        return 2
+    return 3 if alike >= 0.55 else 4 if alike >= 0.2 else 5
+
+
+@kernel
+def _complete(
+    rarity: Floats,
+    number: Floats,
+    low: Ints,
+    high: Ints,
+    cells: Floats,
+    level: Ints,
+    shared: Floats,
+) -> None:
+    """Add what the aligner does not measure to each pair of values; `low` is -1 for a blank."""
+    for at in range(len(low)):
+        for side in (low, high):
+            prefetch(rarity, side[min(at + 12, len(low) - 1)])
+            prefetch(number, side[min(at + 12, len(low) - 1)])
+        cell = cells[at]
+        cell[RARITY], level[at], shared[at] = rarity[high[at]] / 8, len(LEVELS), 0
+        if low[at] < 0:
+            continue
+        cell[BOTH], cell[RARITY] = 1, min(cell[RARITY], rarity[low[at]] / 8)
+        cell[RARITY_IF_EQUAL] = cell[RARITY] * cell[alignment.EQUAL]
+        one, other = number[high[at]], number[low[at]]
+        gap = abs(one - other)
+        if not np.isnan(gap):
+            cell[NEAR_IN_RATIO] = 1 / (1 + 10 * gap / (abs(one) + abs(other) + 1e-9))
+            cell[NEAR_IN_DIFFERENCE], cell[NUMBERS_DIFFER] = 1 / (1 + gap / 2), gap > 0
+        nearly = max(cell[alignment.EQUAL], 0.7 * cell[alignment.FEW_EDITS])
+        level[at] = _level(cell)
+        shared[at] = max(4 * (np.exp(cell[alignment.SHARED]) - 1), 8 * nearly * cell[RARITY])

@@ -6,7 +6,7 @@ look rare. So its near-identical records are found without any weights, and coun
 
 import numpy as np
 
-from resolver.arrays import Bools, Ints
+from resolver.arrays import Bools, Ints, scramble
 from resolver.joint.links import components
 from resolver.matching.alignment import EQUAL, FEW_EDITS, NUMBER_UNMATCHED
 from resolver.matching.comparisons import NUMBERS_DIFFER, Comparer
@@ -20,14 +20,19 @@ LEAST_ALIKE = 0.6
 
 def with_crowds(comparer: Comparer, pairs: Pairs) -> Copies | None:
     """The table's copies with each crowd as one group; None if it has no crowd."""
-    left, right, count = pairs.left, pairs.right, len(pairs.barred)
+    if pairs.barred.max(initial=-1) >= 0:
+        return None
+    codes, count = comparer.table.codes, len(pairs.barred)
+    blanks = (codes < 0) @ scramble(np.arange(codes.shape[1]))
+    same_blanks = blanks[pairs.left] == blanks[pairs.right]
+    left, right = pairs.left[same_blanks], pairs.right[same_blanks]
     for test in (_alike_in_shape, _alike_in_text):
         passed = [test(comparer, left[it], right[it]) for it in comparer.chunks(len(left))]
         left, right = left[np.concatenate(passed)], right[np.concatenate(passed)]
         group = components(count, left, right)
         crowded = np.bincount(group)[group[left]] >= LEAST_CROWD
         left, right = left[crowded], right[crowded]
-    if not len(left) or pairs.barred.max() >= 0:
+    if not len(left):
         return None
     return Copies.of_groups(components(count, left, right)[pairs.copies.first])
 
@@ -37,7 +42,7 @@ def _alike_in_shape(comparer: Comparer, left: Ints, right: Ints) -> Bools:
     ours, theirs = codes[left], codes[right]
     longer = (bounds[ours + 1] - bounds[ours]) - (bounds[theirs + 1] - bounds[theirs])
     return np.asarray(
-        (((ours < 0) == (theirs < 0)) & (np.abs(longer) <= 2)).all(axis=1)
+        (np.abs(longer) <= 2).all(axis=1)
         & ((ours >= 0).sum(axis=1) >= LEAST_FILLED)
         & (((ours == theirs) & (ours >= 0)).sum(axis=1) >= LEAST_EQUAL)
     )

@@ -5,15 +5,15 @@ otherwise the name of a frequent customer would look like a common name.
 """
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from resolver.arrays import Floats, Ints
+from resolver.matching.counts import Counts
 from resolver.matching.encoding import Encoded
-from resolver.matching.trigrams import SLOTS, trigram_slots
+from resolver.matching.trigrams import count_trigrams, number_trigrams
 from resolver.matching.values import Hashes, pack
 from resolver.tables.kinds import Kind
 from resolver.tables.normalise import legal_forms
@@ -39,32 +39,6 @@ class Weights(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Counts:
-    """How often each key occurs. Keys that occur once are left out, and unknown keys count one."""
-
-    keys: Hashes
-    counts: Floats
-
-    @staticmethod
-    def of(keys: Hashes, weights: Floats) -> "Counts":
-        inverse, distinct = pd.factorize(keys)
-        counts = np.bincount(inverse, weights, len(distinct)).astype(np.float32)
-        return Counts(distinct[counts > 1], counts[counts > 1])
-
-    @cached_property
-    def _index(self) -> "pd.Index[int]":
-        index = pd.Index(self.keys)
-        index.get_indexer(index[:1])  # pandas builds its hash table lazily, and without a lock.
-        return index
-
-    def __getitem__(self, keys: Hashes) -> Floats:
-        if not len(self.keys):
-            return np.ones(len(keys), dtype=np.float32)
-        places = self._index.get_indexer(pd.Index(keys))
-        return np.where(places >= 0, self.counts[places], np.float32(1))
-
-
-@dataclass(frozen=True, eq=False)
 class Frequencies:
     """The counts of one table. They can weigh any records that have its columns."""
 
@@ -75,13 +49,11 @@ class Frequencies:
     @staticmethod
     def of(table: Encoded, weights: Floats) -> "Frequencies":
         """Count a table whose records have these weights."""
-        rows, values = table.cells()
-        uses = np.bincount(values, weights[rows], len(table.texts)).astype(np.float64)
+        each = np.repeat(weights.astype(np.float64), len(table.profiles))
+        uses = np.bincount(table.codes.ravel() + 1, each, len(table.texts) + 1)[1:]
         keys = np.concatenate([table.value_keys(), table.word_keys()])
         terms = Counts.of(keys, np.concatenate([uses, np.repeat(uses, table.values.word_counts)]))
-        by_character = np.repeat(uses, np.diff(table.values.bounds))
-        trigrams = np.bincount(trigram_slots(table.values)[1:], by_character, SLOTS)
-        return Frequencies(float(weights.sum()), terms, trigrams.astype(np.float32))
+        return Frequencies(float(weights.sum()), terms, count_trigrams(table.values, uses))
 
     def information(self, counts: Floats) -> Floats:
         """The surprise that a stranger has a term this common; the pair itself accounts for two."""
@@ -96,13 +68,10 @@ class Frequencies:
         firms = np.array([it.kind is Kind.ORGANISATION for it in table.profiles], dtype=bool)
         in_firm = np.repeat(firms[table.column], values.word_counts)
         word[in_firm & np.isin(values.word_hash, _legal_form_hashes())] = 0.1
-        bounds, slots = values.bounds, trigram_slots(values)
+        bounds, (trigrams, slots) = values.bounds, number_trigrams(values)
         damping = np.minimum(1, FULL_WEIGHT_LENGTH / np.diff(bounds)) ** 0.75
-        used = np.zeros(SLOTS, dtype=bool)
-        used[slots] = True
-        trigram = self.information(self.trigrams[used])
+        trigram = self.information(self.trigrams[slots])
         trigram[0] = 0
-        trigrams = (np.cumsum(used, dtype=np.uint32) - np.uint32(1))[slots]
         value = self.information(self.terms[table.value_keys()])
         return Weights(value, word, trigram, damping.astype(np.float32), trigrams, bounds)
 

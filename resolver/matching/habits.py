@@ -7,11 +7,11 @@ disagreement comes to count for much in one table and for little in another.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from resolver.arrays import Floats, Ints, offsets
-from resolver.matching.alignment import SIMILARITY
+from resolver.arrays import Floats, Ints
+from resolver.matching.alignment import CONFLICT, COSINE, EQUAL, SIMILARITY
 from resolver.matching.comparisons import LEVELS, Comparisons
+from resolver.matching.compiled import kernel
 from resolver.matching.encoding import Encoded
 from resolver.matching.network import Inputs
 
@@ -21,7 +21,7 @@ KINDS = "name organisation address date number code phone email category list te
 AMONG_MATCHES = 6 * np.array([0.62, 0.1, 0.12, 0.07, 0.04, 0.05])
 AMONG_NEAR_MISSES = 6 * np.array([0.2, 0.04, 0.06, 0.1, 0.2, 0.4])
 AMONG_STRANGERS = 2 * np.array([0.01, 0.01, 0.02, 0.04, 0.12, 0.8])
-_VERDICTS = np.array([0, 0, 0, 1, 1, 1, 2])
+POOLED = (EQUAL, COSINE, CONFLICT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,35 +42,85 @@ class Habits:
     table: Floats
     """A description of the table; the first figure is `log(distinct records) / 6 - 1`."""
 
-    def surprise(self, compared: Comparisons) -> Floats:
-        """For each pair, how unlike this table's matches its outright disagreements are."""
-        level, column = compared.level, compared.column
-        unusual = -self.odds[column, level, 3] * self.independence[column] * (level >= 3)
-        return np.bincount(compared.pair, unusual, len(compared)).astype(np.float32)
+    def summary(self, compared: Comparisons) -> Floats:
+        """For each pair, its surprise, and the `POOLED` measures averaged over its columns.
+
+        The surprise is how unlike this table's matches its outright disagreements are.
+        """
+        sums = np.zeros((len(compared), len(POOLED) + 2), dtype=np.float32)
+        facts = self.odds, self.independence, self.importance
+        _pool(*facts, compared.pair, compared.column, compared.level, compared.cells, sums)
+        sums[:, 1:-1] /= sums[:, -1:] + 1e-6
+        return sums[:, :-1]
 
     def inputs(self, compared: Comparisons, extra: Floats) -> Inputs:
         """The networks' view of these comparisons, with `extra` features for each pair."""
-        pair, column, count = compared.pair, compared.column, len(compared)
-        level, kinds = compared.level, len(KINDS) + 1
-        odds = self.odds.reshape(-1, 4).take(column * (len(LEVELS) + 1) + level, axis=0)
-        share, sizes = self.independence[column], np.bincount(pair, minlength=count)
-        both = (level < len(LEVELS)).astype(np.float32)
-        add_up = csr_array((share, np.arange(len(pair)), offsets(sizes)), (count, len(pair)))
-        filled = np.stack([add_up @ both, add_up @ (1 - both)], axis=1)
-        summary = np.arcsinh(np.hstack([add_up @ odds, filled]) / 2)
-        # Whether some column of each kind agrees, and whether one disagrees: relatives share an
-        # address and a family name, but not a given name or a date.
-        by_kind = np.zeros((count, kinds, 3), dtype=np.float32)
-        by_kind[pair, self.groups[column], _VERDICTS[level]] = 1
-        verdicts = by_kind[:, :, :2].reshape(count, 2 * kinds)
+        pair, column, level, count = compared.pair, compared.column, compared.level, len(compared)
+        sums = np.zeros((count, self.odds.shape[2] + 3), dtype=np.float32)
+        verdicts = np.zeros((count, 2 * (len(KINDS) + 1)), dtype=np.float32)
+        facts = self.odds, self.independence, self.groups
+        _sum_up(*facts, pair, column, level, compared.shared, sums, verdicts)
         # What the two share, beyond what some stranger in a table of this size would share.
-        shared = add_up @ compared.shared
-        beyond_chance = np.arcsinh((shared - 6 * (self.table[0] + 1))[:, None] / 3)
+        beyond_chance = np.arcsinh((sums[:, -1:] - 6 * (self.table[0] + 1)) / 3)
         table = np.broadcast_to(self.table, (count, len(self.table)))
-        whole = np.hstack(
-            [compared.whole, summary, verdicts, beyond_chance, extra, table], dtype=np.float32
-        )
-        return Inputs(pair, column, np.hstack([compared.cells, odds]), self.columns, whole)
+        parts = [
+            compared.whole,
+            np.arcsinh(sums[:, :-1] / 2),
+            verdicts,
+            beyond_chance,
+            extra,
+            table,
+        ]
+        whole = np.hstack(parts, dtype=np.float32)
+        return Inputs(pair, column, level, compared.cells, self.odds, self.columns, whole)
+
+
+@kernel
+def _pool(
+    odds: Floats,
+    independence: Floats,
+    importance: Floats,
+    pair: Ints,
+    column: Ints,
+    level: Ints,
+    cells: Floats,
+    sums: Floats,
+) -> None:
+    for cell in range(len(pair)):
+        own, at = sums[pair[cell]], column[cell]
+        own[0] -= odds[at, level[cell], 3] * independence[at] * (level[cell] >= 3)
+        weight = importance[at] * (level[cell] < len(LEVELS))
+        for measure in range(len(POOLED)):
+            own[1 + measure] += weight * cells[cell, POOLED[measure]]
+        own[-1] += weight
+
+
+@kernel
+def _sum_up(
+    odds: Floats,
+    independence: Floats,
+    groups: Ints,
+    pair: Ints,
+    column: Ints,
+    level: Ints,
+    shared: Floats,
+    sums: Floats,
+    verdicts: Floats,
+) -> None:
+    """Add up each pair's odds, its cells with two values and with one, and what it shares.
+
+    `verdicts` says whether some column of each kind agrees, and whether one disagrees: relatives
+    share an address and a family name, but not a given name or a date.
+    """
+    for cell in range(len(pair)):
+        own, share, blank = sums[pair[cell]], independence[column[cell]], level[cell] == len(LEVELS)
+        facts = odds[column[cell], level[cell]]
+        for fact in range(len(facts)):
+            own[fact] += share * facts[fact]
+        own[len(facts) + blank] += share
+        own[len(facts) + 2] += share * shared[cell]
+        if not blank:
+            verdicts[pair[cell], 2 * groups[column[cell]] + (level[cell] >= 3)] = 1
 
 
 def observe(

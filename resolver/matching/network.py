@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from resolver.arrays import Floats, Ints, offsets
+from resolver.arrays import Floats, Ints
+from resolver.matching.compiled import kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,15 +20,11 @@ class Network:
         return len(self.layers[0]) - 1
 
     def __call__(self, features: Floats) -> Floats:
-        first = self.layers[0]
-        return self.rest(features.astype(np.float32, copy=False) @ first[:-1] + first[-1])
-
-    def rest(self, hidden: Floats) -> Floats:
-        """The output, given the first layer's."""
-        for layer in self.layers[1:]:
-            hidden = np.maximum(hidden, 0, out=hidden) @ layer[:-1]
-            hidden += layer[-1]
-        return hidden
+        values = features.astype(np.float32, copy=False)
+        for layer in self.layers[:-1]:
+            values = values @ layer[:-1]
+            _activate(values, layer[-1:], np.zeros(len(values), dtype=np.int64))
+        return np.asarray(values @ self.layers[-1][:-1] + self.layers[-1][-1])
 
     def to_list(self) -> list[Any]:
         return [np.round(layer.astype(float), 4).tolist() for layer in self.layers]
@@ -40,12 +36,16 @@ class Network:
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    """What a `PairNetwork` reads: cells, a description of each column, and whole pairs."""
+    """What a `PairNetwork` reads: cells, what the table says about them, and whole pairs."""
 
     pair: Ints
     column: Ints
+    level: Ints
     cells: Floats
+    odds: Floats
+    """What each level of agreement means in each column."""
     columns: Floats
+    """A description of each column."""
     whole: Floats
 
 
@@ -61,18 +61,16 @@ class PairNetwork:
     head: Network
 
     def __call__(self, inputs: Inputs) -> Floats:
-        first, width = self.cell.layers[0], inputs.cells.shape[1]
+        (first, second), count = self.cell.layers, len(inputs.whole)
+        width, (_, levels, facts) = inputs.cells.shape[1], inputs.odds.shape
+        # All but a cell's own measures follow from its column and level, so they act as a bias.
+        by_column = inputs.columns @ first[width + facts : -1] + first[-1]
+        biases = inputs.odds @ first[width : width + facts] + by_column[:, None]
         hidden: Floats = inputs.cells @ first[:width]
-        hidden += (inputs.columns @ first[width:-1] + first[-1]).take(inputs.column, axis=0)
-        hidden = self.cell.rest(hidden)
-        sizes = np.bincount(inputs.pair, minlength=len(inputs.whole))
-        cells = np.arange(len(hidden))
-        adder = csr_array(
-            (np.ones(len(cells), dtype=np.float32), cells, offsets(sizes)),
-            shape=(len(sizes), len(cells)),
-        )
-        total = adder @ np.maximum(hidden, 0, out=hidden)
-        mean = total / np.maximum(sizes, 1).astype(np.float32)[:, None]
+        _activate(hidden, biases.reshape(-1, first.shape[1]), inputs.column * levels + inputs.level)
+        total, sizes = np.zeros((count, second.shape[1]), np.float32), np.zeros(count, np.float32)
+        _add_up(hidden @ second[:-1], second[-1], inputs.pair, total, sizes)
+        mean = total / np.maximum(sizes, 1)[:, None]
         return self.head(np.hstack([np.log1p(total), mean, inputs.whole]))[:, 0]
 
     def to_dict(self) -> dict[str, Any]:
@@ -81,3 +79,20 @@ class PairNetwork:
     @staticmethod
     def from_dict(data: dict[str, Any]) -> "PairNetwork":
         return PairNetwork(Network.from_list(data["cell"]), Network.from_list(data["head"]))
+
+
+@kernel
+def _activate(hidden: Floats, biases: Floats, which: Ints) -> None:
+    for row in range(len(hidden)):
+        units, bias = hidden[row], biases[which[row]]
+        for unit in range(len(units)):
+            units[unit] = max(units[unit] + bias[unit], np.float32(0))
+
+
+@kernel
+def _add_up(hidden: Floats, bias: Floats, pair: Ints, total: Floats, sizes: Floats) -> None:
+    for row in range(len(hidden)):
+        units, sums = hidden[row], total[pair[row]]
+        sizes[pair[row]] += 1
+        for unit in range(len(units)):
+            sums[unit] += max(units[unit] + bias[unit], np.float32(0))

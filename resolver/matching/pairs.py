@@ -1,12 +1,13 @@
 """The candidate pairs of a table. Records that are identical once normalised share theirs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from resolver.arrays import Floats, Ints, expand, offsets, scramble
-from resolver.joint.links import Links
+from resolver.arrays import Floats, Ints, expand, offsets, scramble, stable_order
+from resolver.joint.links import Links, first_members
 from resolver.matching.encoding import Encoded
 
 
@@ -28,7 +29,7 @@ class Copies:
     def of_groups(keys: Ints) -> "Copies":
         """Group the records that have the same key."""
         group, _ = pd.factorize(keys)
-        first = np.unique(group, return_index=True)[1][group]
+        first = first_members(group)
         return Copies(first, np.bincount(first, minlength=len(first)))
 
     def spread(self, links: Links) -> Links:
@@ -37,7 +38,7 @@ class Copies:
         A group's link to itself becomes a chain through it, and a link between two groups joins
         their first records, their second records, and so on for a few.
         """
-        members, starts = np.argsort(self.first, kind="stable"), offsets(self.sizes)
+        members, starts = stable_order(self.first), offsets(self.sizes)
         own = links.left == links.right
         fewer = np.minimum(self.sizes[links.left], self.sizes[links.right])
         run, place = expand(np.where(own, fewer - 1, np.minimum(fewer, 3)))
@@ -66,16 +67,26 @@ class Pairs:
     def of(left: Ints, right: Ints, cosine: Floats, copies: Copies, barred: Ints) -> "Pairs":
         """Put pairs in order, once each."""
         keys = np.minimum(left, right).astype(np.int64) * len(barred) + np.maximum(left, right)
-        keys, first = np.unique(keys, return_index=True)
-        return Pairs(keys // len(barred), keys % len(barred), cosine[first], copies, barred)
+        order = stable_order(keys)
+        keys = keys[order]
+        first = np.diff(keys, prepend=-1) > 0
+        return Pairs(*np.divmod(keys[first], len(barred)), cosine[order[first]], copies, barred)
+
+    @cached_property
+    def _keys(self) -> Ints:
+        return np.append(self.left * len(self.barred) + self.right, -1)
 
     def find(self, left: Ints, right: Ints) -> Ints:
         """The position of the pair that stands for each of these pairs of records, or -1."""
-        low, high = np.sort(self.copies.first[np.stack([left, right])], axis=0)
-        keys = np.append(self.left * len(self.barred) + self.right, -1)
-        places = np.searchsorted(keys[:-1], low * len(self.barred) + high)
-        return np.where(keys[places] == low * len(self.barred) + high, places, -1)
+        return self.find_exactly(self.copies.first[left], self.copies.first[right])
 
+    def find_exactly(self, left: Ints, right: Ints) -> Ints:
+        """The position of each of these pairs itself, or -1."""
+        keys = np.minimum(left, right) * len(self.barred) + np.maximum(left, right)
+        places = np.searchsorted(self._keys[:-1], keys)
+        return np.where(self._keys[places] == keys, places, -1)
+
+    @cached_property
     def record_weights(self) -> Floats:
         """Weights under which records that are much alike count about once between them."""
         count, sizes = len(self.barred), self.copies.sizes

@@ -13,6 +13,8 @@ from resolver.matching.network import PairNetwork
 
 COLUMN_TERMS = ("agreement", "equal", "conflict", "numbers in conflict", "near", "found anywhere")
 WHOLE_TERMS = ("bias", "log-odds", "cosine", "least covered", "most covered", "numbers", "missing")
+VERDICT = ("log-odds", "correction", "surprise", "exact", "cosine", "conflict")
+ODDS, SHIFT = range(2)
 
 
 def column_terms(compared: Comparisons) -> Floats:
@@ -83,8 +85,15 @@ class PairScorer:
             shift += whole_terms(compared, odds) @ np.array(self.correction.whole)
         return odds, shift
 
-    def odds(self, left: Ints, right: Ints, codes: Ints | None = None) -> Floats:
-        """The corrected log-odds for any number of pairs of rows of `codes`."""
+    def verdicts(self, left: Ints, right: Ints, codes: Ints | None = None) -> Floats:
+        """The `VERDICT` on each of any number of pairs of rows of `codes`."""
         chunks = self.comparer.chunks(len(left))
         compared = (self.comparer.compare(left[it], right[it], codes) for it in chunks)
-        return np.concatenate([np.add(*self.judge(each)) for each in compared])
+        return np.vstack(
+            [np.column_stack([*self.judge(it), self.habits.summary(it)]) for it in compared]
+        )
+
+    def odds(self, left: Ints, right: Ints, codes: Ints | None = None) -> Floats:
+        """The corrected log-odds for any number of pairs of rows of `codes`."""
+        verdicts = self.verdicts(left, right, codes)
+        return verdicts[:, ODDS] + verdicts[:, SHIFT]

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from resolver.arrays import Floats, Ints
-from resolver.matching.compiled import inner, kernel
+from resolver.matching.compiled import inner, kernel, prefetch
 from resolver.matching.values import SPACE, Values
 
 if TYPE_CHECKING:
     from resolver.matching.frequencies import Weights
 
-SLOTS = 1 << 18
+SLOT_BITS = 18
+SLOTS = 1 << SLOT_BITS
 # What `coverage` finds out about the words of one record, looking for them in the other.
 SIDE = (
     "found",
@@ -32,25 +33,67 @@ FOUND, MISSING, RAREST_FOUND, RAREST_MISSING, BEST_CODE, WORST_CODE = range(6)
 NUMBERS_FOUND, NUMBERS_MISSING, COVERED = range(6, 9)
 
 
+@inner
+def _slot(chars: Ints, at: int) -> int:
+    """The slot that the trigram around a character hashes to; 0 for a space."""
+    mixed = np.int64(chars[at - 1]) * 1000003 + np.int64(chars[at])
+    mixed = (mixed * 998244353 + np.int64(chars[at + 1])) * 0x2545F4914F6CDD1D
+    return 0 if chars[at] == SPACE else max(int((mixed >> 40) & (SLOTS - 1)), 1)
+
+
 @kernel
-def _hash(chars: Ints, slots: Ints) -> None:
+def _count(chars: Ints, bounds: Ints, uses: Floats, counts: Floats) -> None:
+    for value in range(len(uses)):
+        for at in range(bounds[value] + 1, bounds[value + 1]):
+            counts[_slot(chars, at)] += uses[value]
+
+
+def count_trigrams(values: Values, uses: Floats) -> Floats:
+    """How often each slot's trigrams occur, if each value is used this often."""
+    counts = np.zeros(SLOTS)
+    _count(values.chars, values.bounds, uses.astype(np.float64), counts)
+    return counts.astype(np.float32)
+
+
+@kernel
+def _number(chars: Ints, number: Ints, trigrams: Ints, slots: Ints) -> int:
+    count = 1
     for at in range(1, len(chars) - 1):
-        if chars[at] != SPACE:
-            mixed = np.int64(chars[at - 1]) * 1000003 + np.int64(chars[at])
-            mixed = (mixed * 998244353 + np.int64(chars[at + 1])) * 0x2545F4914F6CDD1D
-            slots[at] = max(int((mixed >> 40) & (SLOTS - 1)), 1)
+        slot = _slot(chars, at)
+        if not number[slot] and slot:
+            number[slot], slots[count], count = count, slot, count + 1
+        trigrams[at] = number[slot]
+    return count
 
 
-def trigram_slots(values: Values) -> Ints:
-    """For each character, the slot that the trigram around it hashes to; 0 for a space."""
-    slots = np.zeros(len(values.chars), dtype=np.uint32)
-    _hash(values.chars, slots)
-    return slots
+def number_trigrams(values: Values) -> tuple[Ints, Ints]:
+    """A number for the trigram around each character, 0 for a space, and each number's slot."""
+    number, slots = np.zeros((2, SLOTS), dtype=np.uint32)
+    trigrams = np.zeros(len(values.chars), dtype=np.uint32)
+    return trigrams, slots[: _number(values.chars, number, trigrams, slots)]
+
+
+@inner
+def _fetch_ahead(values: Values, weights: "Weights", codes: Ints, rows: Ints, at: int) -> None:
+    """Ask for the coming records in three steps, each of which gives the addresses for the next."""
+    last = len(rows) - 1
+    prefetch(codes, rows[min(at + 6, last)] * codes.shape[1])
+    if at + 4 <= last and rows[at + 4] != rows[at + 3]:
+        for value in codes[rows[at + 4]]:
+            prefetch(weights.bounds, value)
+            prefetch(weights.damping, value)
+            prefetch(values.first_word, value)
+    if at + 2 <= last and rows[at + 2] != rows[at + 1]:
+        for value in codes[rows[at + 2]]:
+            prefetch(weights.trigrams, weights.bounds[value] + 1)
+            prefetch(weights.trigrams, weights.bounds[value + 1] - 1)
+            prefetch(values.gaps, values.first_word[value])
+            prefetch(values.word_digits, values.first_word[value])
+            prefetch(weights.word, values.first_word[value])
 
 
 @inner
 def _mark(
-    values: Values,
     weights: "Weights",
     record: Ints,
     marks: Floats,
@@ -81,13 +124,14 @@ def _look_up(
     values: Values,
     weights: "Weights",
     record: Ints,
+    other: Ints,
     marks: Floats,
     side: np.int64,
     stamp: np.float32,
     columns: Floats,
     summary: Floats,
 ) -> None:
-    """Look for each word of a record among the marks of the given side."""
+    """Look for each word of a record among the marks of the other, on the given side."""
     all_seen = all_total = 0.0
     for column in range(len(record)):
         value = record[column]
@@ -96,11 +140,13 @@ def _look_up(
         value_seen = value_total = 0.0
         damping = weights.damping[value]
         for word in range(values.first_word[value], values.first_word[value + 1]):
-            seen = total = np.float32(0)
-            for place in weights.trigrams[values.gaps[word] + 1 : values.gaps[word + 1]]:
-                total += weights.trigram[place]
-                seen += weights.trigram[place] * np.float32(marks[place, 2 * side] == stamp)
-            share, information = seen / total, weights.word[word] * damping
+            share, information = np.float32(1), weights.word[word] * damping
+            if value != other[column]:
+                seen = total = np.float32(0)
+                for place in weights.trigrams[values.gaps[word] + 1 : values.gaps[word + 1]]:
+                    total += weights.trigram[place]
+                    seen += weights.trigram[place] * np.float32(marks[place, 2 * side] == stamp)
+                share = seen / total
             value_seen += share * weights.word[word]
             value_total += weights.word[word]
             digits, length = values.word_digits[word], values.gaps[word + 1] - values.gaps[word] - 1
@@ -137,31 +183,31 @@ def _compare(
     # Typed, or numba would compile each helper once for each constant.
     first, second = np.int64(0), np.int64(1)
     for pair in range(len(left)):
+        _fetch_ahead(values, weights, codes, left, pair)
+        _fetch_ahead(values, weights, codes, right, pair)
         one, other, stamp = codes[left[pair]], codes[right[pair]], np.float32(pair + 1)
         if pair == 0 or left[pair] != left[pair - 1]:
             left_stamp = stamp
-            left_square = _mark(values, weights, one, marks, first, stamp, never)[0]
-        square, product = _mark(values, weights, other, marks, second, stamp, left_stamp)
+            left_square = _mark(weights, one, marks, first, stamp, never)[0]
+        square, product = _mark(weights, other, marks, second, stamp, left_stamp)
         cosine[pair] = product / max(np.sqrt(left_square * square), 1e-9)
-        if len(sides):
-            _look_up(values, weights, one, marks, second, stamp, columns[pair, 0], sides[pair, 0])
-            _look_up(
-                values, weights, other, marks, first, left_stamp, columns[pair, 1], sides[pair, 1]
-            )
+        found, summary = columns[0, pair], sides[0, pair]
+        _look_up(values, weights, one, other, marks, second, stamp, found, summary)
+        found, summary = columns[1, pair], sides[1, pair]
+        _look_up(values, weights, other, one, marks, first, left_stamp, found, summary)
 
 
 def coverage(
-    values: Values, weights: "Weights", codes: Ints, left: Ints, right: Ints, detailed: bool = True
+    values: Values, weights: "Weights", codes: Ints, left: Ints, right: Ints
 ) -> tuple[Floats, Floats, Floats]:
     """Compare fewer than 2**24 pairs of rows of `codes`, fastest with equal `left` together.
 
-    Returns the TF-IDF cosine of each pair and, if `detailed`, for each pair and side, how much
+    Returns the TF-IDF cosine of each pair and, for each side and pair, how much
     of each column's value is found anywhere in the other record, and the summary `SIDE`.
     """
-    count = len(left) if detailed else 0
     cosine = np.empty(len(left), dtype=np.float32)
-    columns = np.zeros((count, 2, codes.shape[1]), dtype=np.float32)
-    sides = np.zeros((count, 2, len(SIDE)), dtype=np.float32)
+    columns = np.zeros((2, len(left), codes.shape[1]), dtype=np.float32)
+    sides = np.zeros((2, len(left), len(SIDE)), dtype=np.float32)
     marks = np.zeros((len(weights.trigram), 4), dtype=np.float32)
     rows = np.ascontiguousarray(codes, np.int32), left.astype(np.int64), right.astype(np.int64)
     _compare(values, weights, *rows, marks, cosine, columns, sides)

@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit
 
-from resolver.arrays import Floats, Ints, offsets
+from resolver.arrays import Floats, Ints, offsets, stable_order
 from resolver.constraints import Constraints
 from resolver.joint.agglomerate import BATCHED, Search, agglomerate
 from resolver.joint.features import RECORDS_CANONICALIZED, MergeScorer
 from resolver.joint.links import Links, Merges, components
 from resolver.joint.proposals import Proposals, Scorer, Ties
+from resolver.matching.scorer import ODDS, SHIFT
 from resolver.pipeline.preparing import find_pairs
+from resolver.pipeline.scoring import judge_all
 from resolver.pipeline.workers import Workers
 
-LINKS_PER_TASK = 40_000
+# Each round of a task has a fixed cost, so a table is cut into few tasks, of a bounded size.
+TASKS, LEAST_LINKS, MOST_LINKS = 12, 40_000, 200_000
 # Merges are worked out down to this probability, so that looser settings can be previewed.
 FLOOR = 0.05
 # The records of a smaller entity had neighbours to spare for other entities.
@@ -77,7 +80,10 @@ class Clusterer:
         joined = Links.join([links, start, Links(same[:, 0], same[:, 1], np.ones(len(same)))])
         component = components(count, joined.left, joined.right)
         load = offsets(np.bincount(component[joined.left], minlength=count))
-        part = np.unique(load[component] // LINKS_PER_TASK, return_inverse=True)[1]
+        size = np.clip(load[-1] // TASKS + 1, LEAST_LINKS, MOST_LINKS)
+        part = np.unique(load[: component.max(initial=-1) + 1] // size, return_inverse=True)[1][
+            component
+        ]
         different = different[part[different[:, 0]] == part[different[:, 1]]]
         parts, local = [], np.zeros(count, dtype=np.int64)
         owners = (np.arange(count), links.left, start.left, same[:, 0], different[:, 0])
@@ -101,7 +107,7 @@ class Clusterer:
 
 def _grouped(groups: Ints, count: int) -> Sequence[Ints]:
     ends = offsets(np.bincount(groups, minlength=count))[1:]
-    return np.split(np.argsort(groups, kind="stable"), ends)[:count]
+    return np.split(stable_order(groups), ends)[:count]
 
 
 def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> Links:
@@ -130,7 +136,7 @@ def entity_links(scorer: MergeScorer, labels: Ints, known: Links, workers: Worke
     sizes = np.bincount(labels)
     large = np.flatnonzero(sizes >= LEAST_SIZE_AGAIN)
     none = Ties.of(Links.join([]))
-    clusters = Proposals(np.argsort(labels, kind="stable"), offsets(sizes), large, large, none)
+    clusters = Proposals(stable_order(labels), offsets(sizes), large, large, none)
     codes = features.canonicalize(*clusters.records(large, RECORDS_CANONICALIZED), len(large))
     unbarred = np.full(len(large), -1)
     entities = replace(table, codes=codes, sources=unbarred)
@@ -139,6 +145,7 @@ def entity_links(scorer: MergeScorer, labels: Ints, known: Links, workers: Worke
     tied = Ties.of(known).contracted(labels)
     keys = large[found.left] * len(labels) + large[found.right]
     found = found.take(~np.isin(keys, tied.left * len(labels) + tied.right))
-    found = replace(found, probability=expit(pair_scorer.odds(found.left, found.right, codes)))
+    verdicts = judge_all(pair_scorer, found.left, found.right, workers, codes=codes)
+    found = replace(found, probability=expit(verdicts[:, ODDS] + verdicts[:, SHIFT]))
     found = found.take(found.probability >= LEAST_CHANCE_AGAIN)
     return found.renumbered(clusters.members[clusters.starts[large]])

@@ -14,11 +14,13 @@ from resolver.joint.system import System
 from resolver.learning.model import Model
 from resolver.learning.prior import Prior
 from resolver.matching.comparisons import Comparer
+from resolver.matching.counts import Counts
 from resolver.matching.encoding import Encoded
-from resolver.matching.frequencies import Counts, Frequencies
+from resolver.matching.frequencies import Frequencies
 from resolver.matching.habits import Habits
 from resolver.matching.scorer import PairScorer
 from resolver.matching.values import Hashes
+from resolver.matching.verdicts import Verdicts
 from resolver.pipeline.word_index import Blobs
 from resolver.tables.profile import ColumnProfile
 
@@ -41,13 +43,17 @@ class Knowledge:
         comparer = Comparer(table, self.frequencies.weigh(table), self.aliases)
         return PairScorer(comparer, self.habits, self.model.prior.evidence, self.model.correction)
 
-    def merge_scorer(self, pairs: PairScorer, id_rank: Ints | None = None) -> MergeScorer:
+    def merge_scorer(
+        self, pairs: PairScorer, id_rank: Ints | None = None, known: Verdicts | None = None
+    ) -> MergeScorer:
         """`id_rank` orders the records by id; without it, their positions do."""
         model, table = self.model, pairs.comparer.table
         if model.system is System.FIRST_MENTION and id_rank is None:
             id_rank = np.arange(len(table))
         canonicalizer = Canonicalizer(table, model.costs, id_rank)
-        features = MergeFeatures(pairs, canonicalizer, self.cohesion, model.system, model.detailed)
+        features = MergeFeatures(
+            pairs, canonicalizer, self.cohesion, model.system, model.detailed, known
+        )
         return MergeScorer(features, model.merge_weights)
 
     def dump(self) -> dict[str, bytes]:

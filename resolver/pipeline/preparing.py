@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from resolver.aliases import Dictionary
-from resolver.arrays import Ints
+from resolver.arrays import Ints, stable_order
 from resolver.matching import candidates
 from resolver.matching.aliases import alias_keys
 from resolver.matching.comparisons import Comparer
@@ -19,7 +19,9 @@ from resolver.matching.crowds import with_crowds
 from resolver.matching.encoding import Encoded, encode
 from resolver.matching.frequencies import Frequencies, Weights
 from resolver.matching.pairs import Copies, Pairs
-from resolver.pipeline.workers import Workers
+from resolver.matching.postings import postings
+from resolver.matching.vectors import vectors
+from resolver.pipeline.workers import Workers, both
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
 
@@ -43,7 +45,7 @@ class Prepared:
     @property
     def place(self) -> Ints:
         """Where each of the user's rows stands in the engine's order."""
-        return np.argsort(self.order)
+        return stable_order(self.order)
 
 
 def in_content_order(records: Records, profiles: Sequence[ColumnProfile]) -> tuple[Ints, Encoded]:
@@ -73,9 +75,8 @@ def find_pairs(
     copies = copies or Copies.of(table, barred)
     rows = np.flatnonzero((copies.sizes > 0) & (table.codes >= 0).any(axis=1))
     distinct = table.take(rows)
-    index = candidates.Index(
-        candidates.index(distinct, weights), table.values, weights, distinct.codes, barred[rows]
-    )
+    parts = both(lambda: postings(distinct, weights), lambda: vectors(distinct.codes, weights))
+    index = candidates.Index(*parts, barred[rows].astype(np.int64))
     tasks = min(-(-len(rows) // RECORDS_PER_TASK), MOST_TASKS)
     chunks = np.array_split(np.arange(len(rows)), tasks) if tasks else []
     repeated = np.flatnonzero((copies.sizes[rows] > 1) & (barred[rows] < 0))
@@ -96,8 +97,10 @@ def prepare(
         weights = Frequencies.of(table, (copies.sizes > 0) * 1.0).weigh(table)
         return Comparer(table, weights, known), find_pairs(table, weights, barred, workers, copies)
 
+    def counted(pairs: Pairs) -> Prepared:
+        frequencies = Frequencies.of(table, pairs.record_weights)
+        return Prepared(order, frequencies, Comparer(table, frequencies.weigh(table), known), pairs)
+
     comparer, pairs = search(Copies.of(table, barred))
-    if crowds := with_crowds(comparer, pairs):
-        _, pairs = search(crowds)
-    frequencies = Frequencies.of(table, pairs.record_weights())
-    return Prepared(order, frequencies, Comparer(table, frequencies.weigh(table), known), pairs)
+    crowds, prepared = both(lambda: with_crowds(comparer, pairs), lambda: counted(pairs))
+    return counted(search(crowds)[1]) if crowds else prepared

@@ -9,19 +9,23 @@ from scipy.special import expit
 from resolver.arrays import Floats, Ints
 from resolver.joint.links import Links
 from resolver.learning.answers import fit_correction
+from resolver.learning.screening import Screen
 from resolver.matching.context import Context
 from resolver.matching.habits import Habits
 from resolver.matching.network import Network
 from resolver.matching.pairs import Pairs
-from resolver.matching.scorer import PairScorer
+from resolver.matching.scorer import ODDS, SHIFT, PairScorer
+from resolver.matching.verdicts import Verdicts
 from resolver.pipeline.workers import Workers
 
 # A pair less probable than this proposes no merge.
 PLAUSIBLE = 0.02
 # No correction brings a pair back from below these log-odds.
 HOPELESS = -8
-UNCOMPARED = -9
 PAIRS_PER_TASK = 40_000
+# Past this many pairs, a sample of them trains a screen. What it leaves out gets its guess, up to
+# these log-odds, which are not plausible.
+ALL_COMPARED, SAMPLED_PAIRS, UNCOMPARED = 100_000, 20_000, -4.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,7 @@ class Scored:
     pairs: Pairs
     odds: Floats
     shift: Floats
+    verdicts: Verdicts | None = None
 
     def links(self, least: float = PLAUSIBLE) -> Links:
         """The plausible pairs, between records."""
@@ -38,25 +43,49 @@ class Scored:
         return self.pairs.copies.spread(links.take(links.probability >= least))
 
 
-def _slices(count: int) -> list[slice]:
-    return [slice(it, it + PAIRS_PER_TASK) for it in range(0, max(count, 1), PAIRS_PER_TASK)]
+def _chunks(which: Ints) -> list[Ints]:
+    return np.split(which, range(PAIRS_PER_TASK, len(which), PAIRS_PER_TASK))
 
 
-def _judge(scorer: PairScorer, pairs: tuple[Ints, Ints]) -> Floats:
-    left, right = pairs
-    chunks = scorer.comparer.chunks(len(left))
-    return np.hstack([scorer.judge(scorer.comparer.compare(left[it], right[it])) for it in chunks])
+def _judge(shared: tuple[PairScorer, Ints | None], pairs: tuple[Ints, Ints]) -> Floats:
+    scorer, codes = shared
+    return scorer.verdicts(*pairs, codes)
 
 
-def _judge_all(
-    scorer: PairScorer, left: Ints, right: Ints, workers: Workers, advance: Callable[[float], None]
+def judge_all(
+    scorer: PairScorer,
+    left: Ints,
+    right: Ints,
+    workers: Workers,
+    advance: Callable[[float], None] = lambda done: None,
+    codes: Ints | None = None,
 ) -> Floats:
-    tasks = [(left[it], right[it]) for it in _slices(len(left))]
+    """`scorer.verdicts`, shared among the workers."""
+    tasks = list(zip(_chunks(left), _chunks(right), strict=True))
     parts = []
-    for part in workers.map(_judge, scorer, tasks):
+    for part in workers.map(_judge, (scorer, codes), tasks):
         parts.append(part)
         advance(len(parts) / len(tasks))
-    return np.hstack(parts)
+    return np.vstack(parts)
+
+
+def _guess(screen: Screen, pairs: tuple[Ints, Ints, Floats]) -> Floats:
+    return screen.guess(*pairs)
+
+
+def _screened(scorer: PairScorer, pairs: Pairs, workers: Workers) -> tuple[Ints, Floats]:
+    """The pairs worth comparing, and log-odds for the others."""
+    every = np.arange(len(pairs))
+    if len(pairs) <= ALL_COMPARED:
+        return every, np.zeros(len(pairs), dtype=np.float32)
+    sample = every[:: len(pairs) // SAMPLED_PAIRS]
+    drawn = pairs.left[sample], pairs.right[sample]
+    screen = Screen.of(
+        scorer.comparer.table.codes, *drawn, pairs.cosine[sample], scorer.odds(*drawn)
+    )
+    tasks = list(zip(*map(_chunks, (pairs.left, pairs.right, pairs.cosine)), strict=True))
+    guess = np.concatenate(list(workers.map(_guess, screen, tasks)))
+    return every[guess >= screen.least], np.minimum(guess, UNCOMPARED)
 
 
 def context_inputs(context: Context, habits: Habits, which: Ints | slice) -> Floats:
@@ -66,17 +95,18 @@ def context_inputs(context: Context, habits: Habits, which: Ints | slice) -> Flo
     return np.hstack([context.features(which), cosine[:, None], table], dtype=np.float32)
 
 
-def _revise(shared: tuple[Context, Habits, Network], which: slice) -> Floats:
+def _revise(shared: tuple[Context, Habits, Network], which: Ints) -> Floats:
     context, habits, network = shared
     return context.odds[which] + network(context_inputs(context, habits, which))[:, 0]
 
 
 def in_context(
-    pairs: Pairs, odds: Floats, habits: Habits, network: Network, workers: Workers
+    pairs: Pairs, odds: Floats, which: Ints, habits: Habits, network: Network, workers: Workers
 ) -> Floats:
-    """These log-odds, revised by each pair's neighbourhood."""
-    shared = Context.of(pairs, odds), habits, network
-    return np.concatenate(list(workers.map(_revise, shared, _slices(len(pairs)))))
+    """These log-odds, with those at `which` revised by each pair's neighbourhood."""
+    shared, revised = (Context.of(pairs, odds), habits, network), odds.copy()
+    revised[which] = np.concatenate(list(workers.map(_revise, shared, _chunks(which))))
+    return revised
 
 
 def score_pairs(
@@ -85,15 +115,14 @@ def score_pairs(
     context: Network,
     workers: Workers,
     advance: Callable[[float], None] = lambda done: None,
-    least_cosine: float = 0.0,
 ) -> Scored:
-    """Score the candidate pairs. Those under `least_cosine` count as false, uncompared."""
-    odds, shift = np.zeros((2, len(pairs)), dtype=np.float32)
-    worth = pairs.cosine >= least_cosine
-    left, right = pairs.left[worth], pairs.right[worth]
-    odds[worth], shift[worth] = _judge_all(scorer, left, right, workers, advance)
-    odds[~worth] = UNCOMPARED
-    return Scored(pairs, in_context(pairs, odds, scorer.habits, context, workers), shift)
+    """Score the candidate pairs."""
+    worth, odds = _screened(scorer, pairs, workers)
+    found = judge_all(scorer, pairs.left[worth], pairs.right[worth], workers, advance)
+    shift = np.zeros_like(odds)
+    odds[worth], shift[worth] = found[:, ODDS], found[:, SHIFT]
+    revised = in_context(pairs, odds, worth, scorer.habits, context, workers)
+    return Scored(pairs, revised, shift, Verdicts.of(pairs, worth, found))
 
 
 def odds_of(scorer: PairScorer, scored: Scored, left: Ints, right: Ints) -> Floats:
@@ -109,8 +138,12 @@ def corrected(
     """The scorer and the scores after learning from rows of (left, right, 1 or 0) with `odds`."""
     pairs = scored.pairs
     scorer = replace(scorer, correction=fit_correction(scorer, labelled, odds))
-    alive, shift = scored.odds > HOPELESS, np.zeros(len(pairs), dtype=np.float32)
-    shift[alive] = _judge_all(
-        scorer, pairs.left[alive], pairs.right[alive], workers, lambda _: None
-    )[1]
-    return scorer, replace(scored, shift=shift)
+    alive = np.flatnonzero(scored.odds > HOPELESS)
+    found = judge_all(scorer, pairs.left[alive], pairs.right[alive], workers)
+    odds, shift = scored.odds.copy(), np.zeros(len(pairs), dtype=np.float32)
+    shift[alive] = found[:, SHIFT]
+    if scored.verdicts:
+        # A screen's guess may hold an earlier correction, which must not count twice.
+        guessed = scored.verdicts.place[alive] < 0
+        odds[alive[guessed]] = np.minimum(odds[alive], found[:, ODDS])[guessed]
+    return scorer, Scored(pairs, odds, shift, Verdicts.of(pairs, alive, found))

@@ -27,7 +27,7 @@ from resolver.pipeline.resolution import Resolution
 from resolver.pipeline.scoring import Scored, corrected, odds_of, score_pairs
 from resolver.pipeline.sources import check_sources, looks_one_per_source
 from resolver.pipeline.stages import Stages
-from resolver.pipeline.workers import Workers, workers_at
+from resolver.pipeline.workers import Workers, both, workers_at
 from resolver.progress import Progress, silent
 from resolver.settings import Settings
 from resolver.tables.profile import profile
@@ -46,7 +46,7 @@ class Matched:
 
     @property
     def merge_scorer(self) -> MergeScorer:
-        return self.knowledge.merge_scorer(self.scorer, self.id_rank)
+        return self.knowledge.merge_scorer(self.scorer, self.id_rank, self.scored.verdicts)
 
     def with_model(self, model: Model) -> "Matched":
         return replace(self, knowledge=replace(self.knowledge, model=model))
@@ -118,7 +118,7 @@ def match(
             replace(model, aliases=adapted.aliases),
             prepared.frequencies,
             adapted.habits,
-            Cohesion.of(table, prepared.pairs.record_weights()),
+            Cohesion.of(table, prepared.pairs.record_weights),
             adapted.comparer.aliases,
             settings.one_per_source,
             settings.threshold,
@@ -127,8 +127,7 @@ def match(
         scorer = PairScorer(
             adapted.comparer, adapted.habits, model.prior.evidence, model.correction
         )
-        context, least = model.prior.context, adapted.least_cosine
-        scored = score_pairs(scorer, prepared.pairs, context, workers, advance, least)
+        scored = score_pairs(scorer, prepared.pairs, model.prior.context, workers, advance)
     id_rank = _id_rank(records)[order] if model.system is System.FIRST_MENTION else None
     return Matched(prepared, knowledge, scorer, scored, id_rank)
 
@@ -149,9 +148,10 @@ def conclude(
     with stage("joint") as advance:
         merges = agglomerate(links, 0.5, workers, advance)
     with stage("again") as advance:
-        links = Links.join([links, entity_links(scorer, merges.labels_at(0), links, workers)])
+        labels = merges.labels_at(0)
+        links = Links.join([links, entity_links(scorer, labels, links, workers)])
         floor = max(min(FLOOR, matched.knowledge.threshold), 1e-6)
-        merges = agglomerate(links, floor, workers, advance, merges)
+        merges = agglomerate(links.between(labels), floor, workers, advance, merges)
     with stage("finish"):
         return _resolution(matched, links, merges, decided, stage)
 
@@ -164,12 +164,16 @@ def _resolution(
     order, place, model = prepared.order, prepared.place, knowledge.model
     labels = merges.labels_at(knowledge.threshold)
     moved = merges.renumbered(order)
+    sure, questions = both(
+        lambda: confidence(model.prior.confidence, labels, links, merges),
+        lambda: choose_questions(matched.scorer, labels, links, merges, decided),
+    )
     return Resolution(
         labels=pd.factorize(labels[place])[0],
-        confidence=confidence(model.prior.confidence, labels, links, merges)[place],
+        confidence=sure[place],
         links=links.renumbered(order),
         merges=Merges(moved.left, moved.right, moved.probability, len(order)),
-        questions=order[choose_questions(matched.scorer, labels, links, merges, decided)],
+        questions=order[questions],
         profiles=knowledge.profiles,
         model=model,
         aliases=model.aliases,

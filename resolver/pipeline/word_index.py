@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from resolver.arrays import Ints, expand, ranks
-from resolver.matching.candidates import terms
 from resolver.matching.encoding import Encoded
+from resolver.matching.postings import terms
 from resolver.matching.values import Hashes
 
 Blobs = Callable[[str], bytes | None]
