@@ -1,13 +1,15 @@
 """A column as its distinct values, so that work on a value is done once."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
-from resolver.arrays import Ints, Strings
+from resolver.arrays import Bools, Ints, Strings
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,16 @@ class Column:
     def of(cls, cells: pd.DataFrame, name: str) -> "Column":
         codes, values = pd.factorize(cells[name].array)
         return cls(name, codes.astype(np.int32), np.asarray(values, dtype=object))
+
+    @cached_property
+    def texts(self) -> pa.Array:
+        """The values, for Arrow's functions."""
+        return pa.array(self.values, pa.large_string())
+
+    @cached_property
+    def placeholders(self) -> dict[Hashable, Bools]:
+        """What `ColumnProfile.placeholders_in` has found, by profile."""
+        return {}
 
     @cached_property
     def counts(self) -> Ints:

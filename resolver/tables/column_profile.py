@@ -5,9 +5,11 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
+from resolver.arrays import Bools
+from resolver.tables.column import Column
 from resolver.tables.dates import LAST_YEAR
 from resolver.tables.kinds import Kind, NamePart
-from resolver.tables.placeholders import key, known_placeholder
+from resolver.tables.placeholders import key, known_placeholder, may_be_placeholders
 from resolver.tables.wordlists import words
 
 
@@ -42,6 +44,15 @@ class ColumnProfile:
         if text in words("doubtful"):
             return value.strip() not in self.real_words
         return known_placeholder(self.kind)(text)
+
+    def placeholders_in(self, column: Column) -> Bools:
+        """`is_placeholder` of each distinct value. It is worked out once, and is read-only."""
+        if self not in column.placeholders:
+            found = may_be_placeholders(column.texts, self.kind, self._keys)
+            found[found] = list(map(self.is_placeholder, column.values[found]))
+            found.flags.writeable = False
+            column.placeholders[self] = found
+        return column.placeholders[self]
 
     def placeholder_test(self) -> Callable[[str], bool]:
         """`is_placeholder`, quicker over many values."""

@@ -1,15 +1,22 @@
 """Values that stand for "no value", as far as the value itself shows it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from functools import cache
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from resolver.arrays import Bools
 from resolver.tables.dates import Date, parse_date
 from resolver.tables.kinds import Kind
 from resolver.tables.wordlists import words
 
 _OUTER = " \t\r\n\u00a0\u200b\u3000.,;:-–—_?*#/()[]{}<>'\""
-_ONE_DIGIT = r"(?P<digit>\d)(?:\W{0,2}(?P=digit))"
+_ONE_DIGIT = r"(?P<digit>\d)(?:\W{0,2}(?P=digit)){5,}"
+# The same for Arrow, whose patterns cannot refer back.
+_ONE_ASCII_DIGIT = "|".join(rf"{digit}(?:\W{{0,2}}{digit}){{5,}}" for digit in range(10))
 _COUNTING = r"0?\W?1\W?2\W?3\W{0,2}4\W?5\W?6\W?7(?:\W?8(?:\W?9(?:\W?0)?)?)?"
 _NOBODY = (
     r"no|none|na|n/a|null|unknown|test|dummy|fake|x{2,}|nobody|noone|missing|invalid|placeholder"
@@ -17,7 +24,7 @@ _NOBODY = (
 )
 _PATTERNS = {
     Kind.PHONE: (
-        rf"(?:\+\d{{1,3}}\W{{1,2}}|[01]\W{{0,2}})?(?:{_ONE_DIGIT}{{5,}}|{_COUNTING})"
+        rf"(?:\+\d{{1,3}}\W{{1,2}}|[01]\W{{0,2}})?(?:{_ONE_DIGIT}|{_COUNTING})"
         r"|\d{0,3}|[x\W]+|9\W?8\W?7\W{0,2}6\W?5\W?4\W?3\W?2\W?1\W?0"
     ),
     Kind.CODE: r"0[0\W]*|9(?:\W?9){4,}|1(?:\W?1){6,}|x[x\W]{2,}|123\W?45\W?6789(?:0)?",
@@ -47,6 +54,19 @@ def known_placeholder(kind: Kind) -> Callable[[str], bool]:
         return listed.__contains__
     matches = re.compile(_PATTERNS[kind]).fullmatch
     return lambda text: text in listed or matches(text) is not None
+
+
+def may_be_placeholders(values: pa.Array, kind: Kind, own_keys: Set[str]) -> Bools:
+    """False for each ASCII value whose `key` is not known, not doubtful and not in `own_keys`."""
+    keys = pc.ascii_lower(pc.ascii_trim(values, "".join(filter(str.isascii, _OUTER))))
+    listed = filter(str.isascii, words("placeholders") | words("doubtful") | own_keys)
+    found = pc.is_in(keys, pa.array(list(listed), keys.type))
+    # Without the word lists, a value of any white space is still a blank.
+    pattern = r"[\x00- ]*"
+    if kind in _PATTERNS:
+        pattern += "|" + _PATTERNS[kind].replace(_ONE_DIGIT, _ONE_ASCII_DIGIT)
+    found = pc.or_(found, pc.match_substring_regex(keys, f"^(?:{pattern})$"))
+    return np.array(pc.or_(found, pc.invert(pc.string_is_ascii(values))), dtype=bool)
 
 
 def is_doubtful(value: str) -> bool:
