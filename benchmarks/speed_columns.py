@@ -15,7 +15,7 @@ from resolver.arrays import Ints
 from resolver.canonical import canonicalize, fit_rules
 from resolver.samples import people
 from resolver.tables.column import Column
-from resolver.tables.normalise import normalise
+from resolver.tables.normalise import normalise_column
 from resolver.tables.profile import profile
 from resolver.tables.records import Records
 
@@ -33,7 +33,7 @@ def report(records: Records, labels: Ints) -> None:
     columns = [Column.of(records.cells, it.name) for it in profiles]
     with timed(f"normalise {sum(len(it.values) for it in columns):,} values"):
         for column, found in zip(columns, profiles, strict=True):
-            normalise(list(column.values), found)
+            normalise_column(column, found)
     with timed("fit the rules"):
         rules = fit_rules(records, labels, profiles)
     with timed("canonicalize all"):

@@ -5,17 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from resolver.arrays import Floats, Ints, Strings, expand, offsets, scramble
 from resolver.matching.values import Hashes, Values, pack
 from resolver.tables.kinds import Kind
-from resolver.tables.normalise import normalise
+from resolver.tables.normalise import generations, normalise_column
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
+from resolver.tables.texts import TYPE, flags
+from resolver.tables.threads import map_columns
 
 # Text past this length adds time, and next to nothing about what a record refers to.
 COMPARED_CHARACTERS = 600
-GENERATIONS = {"sr": 1, "jr": 2, "ii": 2, "iii": 3, "iv": 4}
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +84,12 @@ def evidence_columns(profiles: Sequence[ColumnProfile]) -> tuple[ColumnProfile, 
 def encode(records: Records, profiles: Sequence[ColumnProfile]) -> Encoded:
     """Normalise each distinct value once. Values are numbered by column, then alphabetically."""
     profiles = evidence_columns(profiles)
-    columns = [_encode_column(records, profile) for profile in profiles]
+    columns = map_columns(lambda it: _encode_column(records, it), profiles, len(records))
     counts = np.array([len(texts) for _, texts in columns], dtype=np.int64)
     codes = np.empty((len(records), len(profiles)), dtype=np.int32)
     for column, ((own, _), first) in enumerate(zip(columns, offsets(counts), strict=False)):
         codes[:, column] = np.where(own < 0, -1, own + first)
-    texts = np.concatenate([np.empty(0, dtype=object), *(texts for _, texts in columns)])
+    texts = pa.chunked_array([texts for _, texts in columns], TYPE).to_numpy()
     numbers = [_numbers(own, it.kind) for it, (_, own) in zip(profiles, columns, strict=True)]
     return Encoded(
         profiles,
@@ -99,23 +102,28 @@ def encode(records: Records, profiles: Sequence[ColumnProfile]) -> Encoded:
     )
 
 
-def _encode_column(records: Records, profile: ColumnProfile) -> tuple[Ints, Strings]:
+def _encode_column(records: Records, profile: ColumnProfile) -> tuple[Ints, pa.Array]:
     if profile.name not in records.cells:
-        return np.full(len(records), -1), np.empty(0, dtype=object)
-    typed, distinct = pd.factorize(records.cells[profile.name])
-    forms = pd.Series(normalise(distinct.tolist(), profile), dtype="str")
-    forms = forms.str.slice(0, COMPARED_CHARACTERS).str.strip()
-    codes, texts = pd.factorize(forms.mask(forms == ""), sort=True)
-    return codes[typed], texts.to_numpy(dtype=object)
+        return np.full(len(records), -1), pa.array([], TYPE)
+    column = records.distinct(profile.name)
+    forms = normalise_column(column, profile)
+    if (pc.max(pc.binary_length(forms)).as_py() or 0) > COMPARED_CHARACTERS:
+        forms = pc.utf8_trim_whitespace(pc.utf8_slice_codeunits(forms, 0, COMPARED_CHARACTERS))
+    blank = flags(pc.equal(forms, ""))
+    # Ranks count from 1, and the blank comes first.
+    codes = pc.rank(forms, tiebreaker="dense").to_numpy().astype(np.int32) - 1 - int(blank.any())
+    holders = np.empty(codes.max(initial=-1) + 1, np.int64)
+    holders[codes[~blank]] = np.flatnonzero(~blank)
+    return codes[column.codes], forms.take(holders)
 
 
-def _numbers(texts: Strings, kind: Kind) -> Floats:
+def _numbers(texts: pa.Array, kind: Kind) -> Floats:
     if kind not in (Kind.NUMBER, Kind.DATE, Kind.NAME):
         return np.full(len(texts), np.nan)
-    written = pd.Series(texts, dtype="str")
     if kind is Kind.NAME:
-        endings = [written.str.endswith(f" {word}") for word in GENERATIONS]
-        return np.select(endings, list(GENERATIONS.values()), np.nan)
+        endings = [flags(pc.ends_with(texts, f" {word}")) for word in generations()]
+        return np.select(endings, list(generations().values()), np.nan)
+    written = pd.Series(texts, dtype="str")
     written = written.str.slice(0, 4) if kind is Kind.DATE else written
     numbers = pd.to_numeric(written, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     return np.where(np.isfinite(numbers), numbers, np.nan)

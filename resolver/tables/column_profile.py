@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
+import pyarrow as pa
+
 from resolver.arrays import Bools
 from resolver.tables.column import Column
 from resolver.tables.dates import LAST_YEAR
@@ -48,11 +50,16 @@ class ColumnProfile:
     def placeholders_in(self, column: Column) -> Bools:
         """`is_placeholder` of each distinct value. It is worked out once, and is read-only."""
         if self not in column.placeholders:
-            found = may_be_placeholders(column.texts, self.kind, self._keys)
-            found[found] = list(map(self.is_placeholder, column.values[found]))
+            found = self.placeholders_among(column.texts)
             found.flags.writeable = False
             column.placeholders[self] = found
         return column.placeholders[self]
+
+    def placeholders_among(self, values: pa.Array) -> Bools:
+        """`is_placeholder` of each value."""
+        found = may_be_placeholders(values, self.kind, self._keys)
+        found[found] = list(map(self.is_placeholder, values.filter(found).to_pylist()))
+        return found
 
     def placeholder_test(self) -> Callable[[str], bool]:
         """`is_placeholder`, quicker over many values."""

@@ -5,13 +5,13 @@ import re
 from resolver.tables.folding import plain, split
 
 # Calling codes are prefix-free (ITU-T E.164): these have one or two digits, all others three.
-_CALLING_CODE = re.compile(r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|[0-9]{3}|")
+CALLING_CODE = re.compile(r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|[0-9]{3}|")
 _AFTER_NUMBER = re.compile(r"(?<=[0-9]) ?(?:[,;#]|x|ext|or\b|/ ?(?=[0-9 ()+-]{10})|\.0$)")
 _NOT_DIGITS = bytes(byte for byte in range(256) if not 48 <= byte <= 57)
-_NATIONAL_DIGITS = 10
+NATIONAL_DIGITS = 10
 _EMAIL = re.compile(r"([^\s<>:;,@()]+) ?@ ?([^\s<>;,@()]+)")
 _WEB_PREFIX = re.compile(r"^(?:https?://)?(?:www\.)?")
-_LONGEST_EMAIL = 320
+LONGEST_EMAIL = 320
 
 
 def phone_form(text: str) -> str:
@@ -26,10 +26,10 @@ def phone_form(text: str) -> str:
         digits = _digits(text[: end.start()])
     if len(digits) > 8 and (digits.startswith("00") or "+" in text.partition(digits[0])[0]):
         digits = digits.lstrip("0")
-        if code := _CALLING_CODE.match(digits):
+        if code := CALLING_CODE.match(digits):
             digits = digits[code.end() :]
     # What is longer still has a prefix that nothing announced, such as the 1 of North America.
-    return digits[-_NATIONAL_DIGITS:].lstrip("0")
+    return digits[-NATIONAL_DIGITS:].lstrip("0")
 
 
 def email_form(text: str) -> str:
@@ -38,7 +38,7 @@ def email_form(text: str) -> str:
     >>> email_form("Ann Lee <Ann.Lee+shop@Example.org>")
     'ann lee exampleorg'
     """
-    text = plain(text[:_LONGEST_EMAIL])
+    text = plain(text[:LONGEST_EMAIL])
     if not (found := _EMAIL.search(text)):
         return " ".join(split(text))
     return " ".join([*split(found[1].partition("+")[0]), *_squashed(found[2])])

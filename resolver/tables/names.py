@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 
 from nicknames import NickNamer
 
 from resolver.tables.folding import fold, plain, split
 from resolver.tables.kinds import NamePart
-from resolver.tables.wordlists import lines, spellings, words
+from resolver.tables.wordlists import lines, words
+from resolver.tables.wordwise import Wordwise
 
 _EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _DOTTED_DEGREE = re.compile(r"\bph\. ?d\b|(?<=, )m\.d\b(?=\.?$)")
@@ -36,10 +37,19 @@ def name_form(text: str, part: NamePart | None = "full") -> str:
     return " ".join(tokens)
 
 
+def wordwise_names(part: NamePart | None) -> Wordwise:
+    def binds(word: str) -> bool:
+        word = plain(word)
+        marked = "," in word or "ph." in word or _EAST_ASIAN.search(word)
+        return bool(marked) or not _affixes().isdisjoint(split(word))
+
+    return Wordwise(partial(name_form, part=part), binds, _affixes())
+
+
 @cache
-def generations() -> frozenset[str]:
-    """The tokens that tell a father from his son."""
-    return frozenset(line[0] for line in lines("generations"))
+def generations() -> Mapping[str, int]:
+    """The tokens that tell a father from his son, and the generation that each states."""
+    return {line[0]: int(line[-1]) for line in lines("generations")}
 
 
 @cache
@@ -72,13 +82,19 @@ def is_east_asian_name(token: str) -> bool:
 
 
 @cache
+def _generation_spellings() -> Mapping[str, str]:
+    return {spelling: line[0] for line in lines("generations") for spelling in line[:-1]}
+
+
+@cache
 def _affixes() -> frozenset[str]:
-    return words("honorifics") | words("degrees") | words("generations")
+    return words("honorifics") | words("degrees").union(_generation_spellings())
 
 
 def _without_affixes(text: str, part: NamePart | None) -> list[str]:
     pieces = [tokens for piece in text.split(",") if (tokens := split(piece))]
-    suffixes = words("degrees") | words("generations")
+    standard = _generation_spellings()
+    suffixes = words("degrees").union(standard)
     endings: list[str] = []
     while len(pieces) > 1 and suffixes.issuperset(pieces[-1]):
         endings = pieces.pop() + endings
@@ -96,4 +112,4 @@ def _without_affixes(text: str, part: NamePart | None) -> list[str]:
     # The last word stays, since Lord and Judge are family names too.
     while len(tokens) > (part != "given") and tokens[0] in words("honorifics"):
         del tokens[0]
-    return tokens + spellings("generations")([it for it in endings if it in words("generations")])
+    return tokens + [standard[it] for it in endings if it in standard]

@@ -3,6 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from resolver.tables.column import Column
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.dates import parse_date
 from resolver.tables.folding import fold
@@ -17,8 +21,18 @@ from resolver.tables.phrases import (
     text_form,
 )
 from resolver.tables.quantities import number_form
+from resolver.tables.shortcuts import shortcut_of
+from resolver.tables.texts import TYPE, flags, mapped
 
-__all__ = ["fold", "form_of", "generations", "legal_forms", "nicknames", "normalise"]
+__all__ = [
+    "fold",
+    "form_of",
+    "generations",
+    "legal_forms",
+    "nicknames",
+    "normalise",
+    "normalise_column",
+]
 
 _FORMS: dict[Kind, Callable[[str], str]] = {
     Kind.ORGANISATION: organisation_form,
@@ -36,15 +50,21 @@ _FORMS: dict[Kind, Callable[[str], str]] = {
 def normalise(values: Sequence[str], profile: ColumnProfile) -> list[str]:
     """Each value's lower-case tokens joined by single spaces, or "" if it is no evidence.
 
-    Nothing is cached, so pass each distinct value once.
+    This is for a few values; `normalise_column` is quicker for many.
     """
-    form, is_placeholder = form_of(profile), profile.placeholder_test()
-    forms = ["" if is_placeholder(value) else form(value) for value in values]
-    if weak := {form(value) for value in profile.weak}:
-        # A weak 1 January has lost its day already, and its year stays as evidence.
-        weak = {it for it in weak if not (profile.weak_new_year and len(it) == 4)}
-        forms = ["" if it in weak else it for it in forms]
-    return forms
+    form, weak = form_of(profile), _weak_forms(profile)
+    forms = ("" if profile.is_placeholder(value) else form(value) for value in values)
+    return ["" if it in weak else it for it in forms]
+
+
+def normalise_column(column: Column, profile: ColumnProfile) -> pa.Array:
+    """What `normalise` makes of the column's distinct values."""
+    empty = profile.placeholders_in(column)
+    forms = shortcut_of(profile)(column.texts)
+    forms = mapped(form_of(profile), column.texts, flags(forms.is_null()) & ~empty, forms)
+    if weak := _weak_forms(profile):
+        empty = empty | flags(pc.is_in(forms, pa.array(list(weak), TYPE)))
+    return pc.if_else(empty, "", forms)
 
 
 def form_of(profile: ColumnProfile) -> Callable[[str], str]:
@@ -56,6 +76,12 @@ def form_of(profile: ColumnProfile) -> Callable[[str], str]:
     if profile.kind is Kind.DATE:
         return partial(_date_form, profile)
     return _FORMS[profile.kind]
+
+
+def _weak_forms(profile: ColumnProfile) -> set[str]:
+    forms = map(form_of(profile), profile.weak)
+    # A weak 1 January has lost its day already, and its year stays as evidence.
+    return {it for it in forms if not (profile.weak_new_year and len(it) == 4)}
 
 
 def _date_form(profile: ColumnProfile, text: str) -> str:

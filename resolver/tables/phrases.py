@@ -1,10 +1,13 @@
 """Comparing forms of values made of words: free text, lists, organisations and addresses."""
 
 import re
+from collections.abc import Callable, Set
+from dataclasses import replace
 from functools import cache
 
 from resolver.tables.folding import plain, split
-from resolver.tables.wordlists import lines, spellings
+from resolver.tables.wordlists import Spellings, lines, spellings
+from resolver.tables.wordwise import Wordwise
 
 _TAG = re.compile(r"</?(?:a|b|i|p|u|br|em|li|ul|div|sub|sup|span|strong)(?: [^<>]*)?/?>")
 _DOTTED = re.compile(r"(?<![\w.])(?:[^\W\d_]\.)+[^\W\d_]\b")
@@ -28,6 +31,10 @@ _TENS |= {"eighty": 80, "ninety": 90}
 _ORDINALS |= {f"{word[:-1]}ieth": number for word, number in _TENS.items()}
 _NUMBERED = re.compile(r"\b0\d|\d(?:st|nd|rd|th)\b")
 _LONGEST_CODE_PART = 4
+# What may be part of a tag, or the end of an ordinal that a space has split.
+_UNFINISHED = re.compile(r"<|^t\W*h\b")
+_ORGANISATION_LISTS = ("legal_forms", "organisation_spellings")
+_ADDRESS_LISTS = ("street_types", "address_spellings")
 
 
 def text_form(text: str) -> str:
@@ -60,10 +67,10 @@ def organisation_form(text: str) -> str:
     >>> organisation_form("The Tidewell Freight Company, Limited")
     'tidewell freight co ltd'
     """
-    tokens = _words(plain(text).replace("+", "&"))
+    tokens = _organisation_words(text)
     if len(tokens) > 1 and "the" in (tokens[0], tokens[-1]):
         del tokens[0 if tokens[0] == "the" else -1]
-    return " ".join(spellings("legal_forms", "organisation_spellings")(tokens))
+    return " ".join(spellings(*_ORGANISATION_LISTS)(tokens))
 
 
 @cache
@@ -78,10 +85,55 @@ def address_form(text: str) -> str:
     >>> address_form("12 West Fifty-Third Street")
     '12 w 53rd st'
     """
+    return " ".join(spellings(*_ADDRESS_LISTS)(_address_words(text)))
+
+
+def wordwise_texts() -> Wordwise:
+    return _wordwise(text_form, lambda word: text_form(word).split(), Spellings([]))
+
+
+def wordwise_lists() -> Wordwise:
+    joining = {"and", "et"}
+    return Wordwise(list_form, lambda word: not joining.isdisjoint(split(plain(word))), joining)
+
+
+def wordwise_organisations() -> Wordwise:
+    standard = spellings(*_ORGANISATION_LISTS)
+    return _wordwise(organisation_form, _organisation_words, standard, {"the"})
+
+
+def wordwise_addresses() -> Wordwise:
+    return replace(_wordwise(address_form, _address_words, spellings(*_ADDRESS_LISTS)), stem="str")
+
+
+def _wordwise(
+    form: Callable[[str], str],
+    tokens_of: Callable[[str], list[str]],
+    standard: Spellings,
+    dropped: Set[str] = frozenset(),
+) -> Wordwise:
+    """For a form that takes tokens from `_words`, may drop some, and respells the others."""
+    cues = {"th", *_TENS, *standard.cues, *dropped}
+
+    def binds(word: str) -> bool:
+        tokens = tokens_of(word)
+        return (
+            not cues.isdisjoint(tokens)
+            or bool(_UNFINISHED.search(plain(word)))
+            # One number that `_words` rewrites has it rewrite those that it would overlook.
+            or _standard_numbers(tokens) != tokens
+        )
+
+    return Wordwise(form, binds, {*cues, *_ORDINALS, *standard.words})
+
+
+def _organisation_words(text: str) -> list[str]:
+    return _words(plain(text).replace("+", "&"))
+
+
+def _address_words(text: str) -> list[str]:
     text = plain(text)
-    if "str" in text:
-        text = _JOINED_STREET.sub(" ", text)
-    return " ".join(spellings("street_types", "address_spellings")(_words(text)))
+    return _words(_JOINED_STREET.sub(" ", text) if "str" in text else text)
 
 
 def _words(text: str) -> list[str]:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Set
 from functools import cache
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from resolver.arrays import Bools
 from resolver.tables.dates import Date, parse_date
 from resolver.tables.kinds import Kind
+from resolver.tables.texts import flags, matches
 from resolver.tables.wordlists import words
 
 _OUTER = " \t\r\n\u00a0\u200b\u3000.,;:-–—_?*#/()[]{}<>'\""
@@ -52,21 +52,20 @@ def known_placeholder(kind: Kind) -> Callable[[str], bool]:
     listed = words("placeholders") | {""}
     if kind not in _PATTERNS:
         return listed.__contains__
-    matches = re.compile(_PATTERNS[kind]).fullmatch
-    return lambda text: text in listed or matches(text) is not None
+    fits = re.compile(_PATTERNS[kind]).fullmatch
+    return lambda text: text in listed or fits(text) is not None
 
 
 def may_be_placeholders(values: pa.Array, kind: Kind, own_keys: Set[str]) -> Bools:
     """False for each ASCII value whose `key` is not known, not doubtful and not in `own_keys`."""
     keys = pc.ascii_lower(pc.ascii_trim(values, "".join(filter(str.isascii, _OUTER))))
     listed = filter(str.isascii, words("placeholders") | words("doubtful") | own_keys)
-    found = pc.is_in(keys, pa.array(list(listed), keys.type))
+    found = flags(pc.is_in(keys, pa.array(list(listed), keys.type)))
     # Without the word lists, a value of any white space is still a blank.
     pattern = r"[\x00- ]*"
     if kind in _PATTERNS:
         pattern += "|" + _PATTERNS[kind].replace(_ONE_DIGIT, _ONE_ASCII_DIGIT)
-    found = pc.or_(found, pc.match_substring_regex(keys, f"^(?:{pattern})$"))
-    return np.array(pc.or_(found, pc.invert(pc.string_is_ascii(values))), dtype=bool)
+    return found | matches(keys, pattern) | ~flags(pc.string_is_ascii(values))
 
 
 def is_doubtful(value: str) -> bool:

@@ -22,6 +22,7 @@ from resolver.tables.quantities import has_decimal_comma
 from resolver.tables.records import Records
 from resolver.tables.row_ids import row_id_reason
 from resolver.tables.strangers import Strangers
+from resolver.tables.threads import map_columns
 from resolver.tables.wide import narrowed
 from resolver.tables.wording import listed, quoted
 
@@ -37,8 +38,13 @@ def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnP
     """One profile per attribute: the user's settings where there are any, and guesses elsewhere."""
     settings = (settings or Settings()).for_columns(records.cells.columns)
     _check_sources(records, settings)
+    found = map_columns(
+        lambda name: _profile_alone(records.distinct(name), records, settings),
+        records.attributes,
+        len(records),
+    )
+    alone = {it.name: it for it in found}
     columns = [records.distinct(name) for name in records.attributes]
-    alone = {it.name: _profile_alone(it, records, settings) for it in columns}
     strangers = Strangers(columns, alone)
     profiles = [
         _profile_in_table(it, alone[it.name], settings.column(it.name), strangers) for it in columns
@@ -115,11 +121,11 @@ def _with_listed_placeholders(
     found: ColumnProfile, column: Column, sample: Sequence[str]
 ) -> ColumnProfile:
     frequent = column.by_frequency[:LISTED_VALUES]
-    is_placeholder = found.placeholder_test()
+    frequent = frequent[found.placeholders_among(column.texts.take(frequent))]
     seen = {
         value: int(count)
         for value, count in zip(column.values[frequent], column.counts[frequent], strict=True)
-        if is_placeholder(value) and value.strip()
+        if value.strip()
     }
     if found.kind is Kind.DATE:
         seen |= dict.fromkeys(_early_epochs(found, sample), 1)

@@ -130,7 +130,7 @@ def test_word_lists_for_the_matcher():
     assert "william" in nicknames()["bill"]
     assert "bill" in nicknames()["william"]
     assert {"ltd", "gmbh", "inc"} <= legal_forms()
-    assert {"jr", "sr", "iii"} <= generations()
+    assert {"jr", "sr", "iii"} <= generations().keys()
 
 
 @given(st.text() | st.text("0123456789.,:-+/ ()ehms@²٣", max_size=20), st.sampled_from(Kind))
