@@ -84,7 +84,8 @@ def evidence_columns(profiles: Sequence[ColumnProfile]) -> tuple[ColumnProfile, 
 def encode(records: Records, profiles: Sequence[ColumnProfile]) -> Encoded:
     """Normalise each distinct value once. Values are numbered by column, then alphabetically."""
     profiles = evidence_columns(profiles)
-    columns = map_columns(lambda it: _encode_column(records, it), profiles, len(records))
+    named = {profile.name: profile for profile in profiles}
+    columns = map_columns(lambda it: _encode_column(records, named[it]), [*named], records.cells)
     counts = np.array([len(texts) for _, texts in columns], dtype=np.int64)
     codes = np.empty((len(records), len(profiles)), dtype=np.int32)
     for column, ((own, _), first) in enumerate(zip(columns, offsets(counts), strict=False)):

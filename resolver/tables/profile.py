@@ -41,7 +41,7 @@ def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnP
     found = map_columns(
         lambda name: _profile_alone(records.distinct(name), records, settings),
         records.attributes,
-        len(records),
+        records.cells,
     )
     alone = {it.name: it for it in found}
     columns = [records.distinct(name) for name in records.attributes]

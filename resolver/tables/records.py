@@ -153,8 +153,8 @@ def _checked_ids(table: Table, column: str) -> Strings:
     blank = np.flatnonzero(ids.str.strip() == "")
     if len(blank):
         raise InputError(f"{table.at(blank)}: the id column {quoted(column)} is blank. {advice}")
-    repeats = ids[ids.duplicated()]
-    if len(repeats):
+    if not ids.is_unique:
+        repeats = ids[ids.duplicated()]
         first, others = repeats.iloc[0], repeats.nunique() - 1
         more = f", like {counted(others, 'other id')}" if others else ""
         where = table.at(np.flatnonzero(ids == first))

@@ -19,6 +19,7 @@ from resolver.tables.wording import quoted
 
 _SAMPLE_LINES = 400
 _SAMPLE_CHARACTERS = 400_000
+_PIECE_CHARACTERS = 2_000
 _BLOCK_BYTES = 1 << 20
 _OTHER_TEXT = {
     "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE),
@@ -64,7 +65,10 @@ def _parse(name: str, data: bytes, encoding: str, options: ReadOptions) -> Table
         separator = separators.find_separator(sample, options.quotes, bool(options.header_row))
     _check_long_lines(data, encoding, Splitter(name, separator, options.quotes, lenient=True))
     splitter = Splitter(name, separator, options.quotes)
-    table = build_table(name, "text", splitter.rows(chain(head, text)), options.header_row)
+    width = separators.usual_width(sample, separator, options.quotes)
+    rest = iter(lambda: text.read(_PIECE_CHARACTERS) + text.readline(), "")
+    rows = splitter.rows_and_blocks(chain(head, rest), width)
+    table = build_table(name, "text", rows, options.header_row)
     assumed = replace(table.assumed, separator=separator, quotes=options.quotes)
     return replace(table, assumed=assumed, notes=(*table.notes, *splitter.notes()))
 

@@ -4,31 +4,38 @@ from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
+from typing import cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from resolver.arrays import Ints
 from resolver.errors import InputError
 from resolver.tables import limits
 from resolver.tables.cells import text_frame
 from resolver.tables.headers import unique_names
 from resolver.tables.reading import layout
+from resolver.tables.reading.blocks import LEAST_ROWS, Block
 from resolver.tables.reading.layout import Row
 from resolver.tables.table import ReadOptions, Table
+from resolver.tables.texts import flags
 from resolver.tables.wording import counted, listed, places, quoted
 
 _BATCH_CELLS = 100_000
 MOST_PADDING = 16_384  # A spreadsheet may save a separator for every column that it has.
 _MARKS = "\ufeff\x1a\x00"  # Left by joined files, DOS and fixed-size buffers.
+_BLANKS = _MARKS + "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
-def build_table(name: str, format: str, rows: Iterable[Row], header_row: int | None) -> Table:
+def build_table(
+    name: str, format: str, rows: Iterable[Row | Block], header_row: int | None
+) -> Table:
     """The table in these rows, with the header on `header_row` or wherever it is found."""
     grid = _Grid(name, "line" if format == "text" else "row")
-    remaining = grid.not_empty(rows)
-    header_row, body = grid.find_header(remaining, header_row)
+    remaining = grid.not_empty(grid.only_records_in_blocks(rows))
+    header_row, body = grid.find_header(cast(Iterator[Row], remaining), header_row)
     grid.fill(chain(body, remaining))
     names, columns = grid.named_columns()
     return Table(
@@ -54,8 +61,29 @@ class _Grid:
     long: "array[int]" = field(default_factory=lambda: array("q"))
     repeated: list[int] = field(default_factory=list)
 
-    def not_empty(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def only_records_in_blocks(self, rows: Iterable[Row | Block]) -> Iterator[Row | Block]:
+        """Take out of blocks each row that may be no record: until there is a header, all."""
         for row in rows:
+            if not isinstance(row, Block):
+                yield row
+            elif row.cells.num_columns != len(self.header):
+                yield from row.rows()
+            else:
+                done = start = 0
+                for end in (*self._doubtful(row.cells).tolist(), len(row)):
+                    if end - start >= LEAST_ROWS:
+                        yield from row.part(done, start).rows()
+                        # Enough rows stay behind to show that the block holds no footer.
+                        done = end - layout.FOOT_ROWS - 1
+                        yield row.part(start, done)
+                    start = end + 1
+                yield from row.part(done, len(row)).rows()
+
+    def not_empty(self, rows: Iterable[Row | Block]) -> Iterator[Row | Block]:
+        for row in rows:
+            if isinstance(row, Block):
+                yield row
+                continue
             cells = row[1]
             if len(cells) > limits.COLUMNS:
                 self._drop_padding(cells)
@@ -89,12 +117,18 @@ class _Grid:
         self._note_skipped(head[1 : 1 + units], "under the header")
         return head[0][0], head[1 + units :]
 
-    def fill(self, rows: Iterator[Row]) -> None:
+    def fill(self, rows: Iterator[Row | Block]) -> None:
         header, width = self.header, len(self.header)
         self.chunks = [[] for _ in header]
         # The cells go into one flat list: a list of rows would keep the garbage collector busy.
         flat: list[str] = []
-        for number, cells in self._without_footer(rows):
+        for row in self._without_footer(rows):
+            if isinstance(row, Block):
+                self._store(flat)
+                self._store_block(row)
+                flat = []
+                continue
+            number, cells = row
             if len(cells) != width:
                 cells = self._fitted(number, cells)
             if width > 1 and cells[1] == header[1] and self._is_header(cells):
@@ -138,11 +172,27 @@ class _Grid:
         notes = [f"{self._at(numbers)}: {remark}." for numbers, remark in remarks if numbers]
         return (*self.notes, *notes)
 
-    def _without_footer(self, rows: Iterator[Row]) -> Iterator[Row]:
-        last = deque(islice(rows, layout.FOOT_ROWS + 1))
+    def _doubtful(self, cells: pa.Table) -> Ints:
+        """The positions of the rows that may be empty, or the header again."""
+        empty, header = np.ones(len(cells), bool), np.full(len(cells), len(self.header) > 1)
+        for place, column in enumerate(cells.columns):
+            if empty.any():
+                empty &= flags(pc.equal(pc.utf8_ltrim(column, _BLANKS), ""))
+            if place and header.any():
+                header &= flags(pc.equal(column, self.header[place]))
+        return np.flatnonzero(empty | header)
+
+    def _without_footer(self, rows: Iterator[Row | Block]) -> Iterator[Row | Block]:
+        last: deque[Row] = deque()
         for row in rows:
-            last.append(row)
-            yield last.popleft()
+            if isinstance(row, Block):
+                yield from last
+                yield row
+                last.clear()
+            else:
+                last.append(row)
+                if len(last) > layout.FOOT_ROWS + 1:
+                    yield last.popleft()
         tail = list(last)
         end = len(tail) - layout.footer_length(tail)
         yield from tail[:end]
@@ -159,6 +209,11 @@ class _Grid:
             raise limits.long_cell_error(where, header[long % width])
         for column, chunks in enumerate(self.chunks):
             chunks.append(values.take(np.arange(column, len(flat), width)))
+
+    def _store_block(self, block: Block) -> None:
+        self.lines.frombytes((block.number + np.arange(len(block), dtype=np.int64)).tobytes())
+        for chunks, column in zip(self.chunks, block.cells.columns, strict=True):
+            chunks += column.chunks
 
     def _is_header(self, cells: list[str]) -> bool:
         return [cells[0].lstrip(_MARKS), *cells[1:]] == self.header

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from resolver.errors import InputError, ResolverError
 from resolver.tables import limits
@@ -16,6 +16,9 @@ from resolver.tables.headers import unique_names
 from resolver.tables.reading.files import Input, check_size
 from resolver.tables.table import Table
 from resolver.tables.wording import quoted
+
+if TYPE_CHECKING:
+    from pyarrow.parquet import ParquetFile
 
 SIGNATURE = b"PAR1"
 _BATCH_ROWS = 65_536
@@ -98,10 +101,12 @@ def _check_unpacked(name: str, size: int) -> None:
 
 
 @contextmanager
-def _opened(part: Input) -> Iterator[pq.ParquetFile]:
+def _opened(part: Input) -> Iterator["ParquetFile"]:
+    from pyarrow.parquet import ParquetFile  # Slow to import, and most runs read text.
+
     with part.open() as stream:
         try:
-            yield pq.ParquetFile(stream)
+            yield ParquetFile(stream)
         except (ResolverError, MemoryError):
             raise
         except (pa.ArrowException, OSError, ValueError, OverflowError) as error:

@@ -59,6 +59,11 @@ def with_space(lines: Sequence[str], character: str) -> str:
     return character + " " * (spaced and nearly_all)
 
 
+def usual_width(lines: Sequence[str], separator: str, quotes: bool | None) -> int:
+    """How many cells most of these lines have."""
+    return _usual_width(_rows(lines, separator, quotes))[0] or 1
+
+
 def _rows(lines: Sequence[str], separator: str, quotes: bool | None) -> list[Row]:
     rows = Splitter("", separator, quotes, lenient=True).rows(lines)
     return list(islice((row for row in rows if any(map(str.strip, row[1]))), layout.HEAD_ROWS))

@@ -5,10 +5,12 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import cast
 
 from resolver.errors import InputError
 from resolver.tables import limits
-from resolver.tables.reading.layout import Row, shape
+from resolver.tables.reading.blocks import Block, Lines
+from resolver.tables.reading.layout import HEAD_ROWS, Row, shape
 from resolver.tables.wording import places
 
 _NO_SEPARATOR = "\ud800"  # Half a surrogate pair, which decoded text cannot hold.
@@ -31,6 +33,16 @@ class Splitter:
 
     def rows(self, lines: Iterable[str], number: int = 1) -> Iterator[Row]:
         """The rows of lines that keep their line ends, the first of which is line `number`."""
+        return cast(Iterator[Row], self._split(lines, number, None))
+
+    def rows_and_blocks(self, pieces: Iterable[str], width: int) -> Iterator[Row | Block]:
+        """The rows of a whole file, with long runs of plain rows of `width` cells as blocks."""
+        source = Lines(pieces, self.separator, self.quotes is not False, width)
+        return self._split(source, 1, source)
+
+    def _split(
+        self, lines: Iterable[str], number: int, blocks: Lines | None
+    ) -> Iterator[Row | Block]:
         csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
         lines = iter(lines)
         again: deque[str] = deque()
@@ -50,6 +62,11 @@ class Splitter:
                     width = len(cells) or width
                     number += len(taken)
                     taken.clear()
+                    # The header is sought row by row, so the first lines make no block.
+                    if blocks and number > 2 * HEAD_ROWS and not again and not unconfirmed:
+                        while block := blocks.block(number):
+                            yield block
+                            number, width = number + len(block), block.cells.num_columns
                 return
             except csv.Error as error:
                 refusal = self._refusal(number, taken, error)
