@@ -20,11 +20,17 @@ WORDS = [
 ]
 DIGITS = [*"0123456789", "00", "01", "12", "13", "31", "44", "555", "1999", "2024", ".0", ".", "-"]
 PIECES = {
-    Kind.DATE: [*DIGITS, "1999-", "01-", "12-", "13/", "1/", "2/", "/1999", " 10:30", "T01:02:03Z"],
     Kind.NUMBER: [*DIGITS, " ", ",", "e", "m"],
     Kind.PHONE: [*DIGITS, "+", "+", " ", "(", ")", "x", "7700900", "0044"],
     Kind.CODE: [*DIGITS, " ", "Ab", "http://", "WWW.", "é"],
-    Kind.EMAIL: ["Ann", "lee", "7", ".", "_", "@", "@", "@example.org", "x" * 160, " ", "é"],
+}
+PARTS = ["0", "1", "01", "2", "12", "13", "31", "32", "99", "0000", "1999", "2024"]
+TIMES = ["", "", " 10:30", "T01:02:03Z", " 25:61:00.5", "T10:30-05:00", " 1030"]
+BOXES = ["Ann", "lee", "7", "a.b", "A-b_c", "x" * 160, "", "é", "+tag"]
+# Pieces in any order would seldom make a date or an email address.
+SLOTS = {
+    Kind.DATE: [PARTS, "-/. ", PARTS, "-/. ", PARTS, TIMES],
+    Kind.EMAIL: [BOXES, "._-a ", BOXES, "@", BOXES, ".-", ["org", "", "Co.UK", "org>"]],
 }
 PROFILES = st.builds(
     ColumnProfile,
@@ -38,6 +44,8 @@ PROFILES = st.builds(
 
 def values_like(kind, seed, count):
     chance = random.Random(seed)
+    if kind in SLOTS:
+        return ["".join(map(chance.choice, SLOTS[kind])) for _ in range(count)]
     pieces = PIECES.get(kind, WORDS) * 4 + MARKS
     return ["".join(chance.choices(pieces, k=chance.randrange(8))) for _ in range(count)]
 
