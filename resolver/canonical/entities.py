@@ -68,7 +68,7 @@ class Entities:
 def _eligible(records: Records, profile: ColumnProfile) -> Column:
     """The column with the code -1 for blanks and placeholders."""
     column = records.distinct(profile.name)
-    empty = np.fromiter(map(profile.placeholder_test(), column.values), bool, len(column.values))
+    empty = profile.placeholders_in(column)
     return Column(column.name, np.where(empty[column.codes], -1, column.codes), column.values)
 
 

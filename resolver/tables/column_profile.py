@@ -1,6 +1,6 @@
 """What is known about one column: all that is needed to normalise its values, old or new."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -60,13 +60,6 @@ class ColumnProfile:
         found = may_be_placeholders(values, self.kind, self._keys)
         found[found] = list(map(self.is_placeholder, values.filter(found).to_pylist()))
         return found
-
-    def placeholder_test(self) -> Callable[[str], bool]:
-        """`is_placeholder`, quicker over many values."""
-        special, known = self._keys | words("doubtful"), known_placeholder(self.kind)
-        return lambda value: (
-            ((text := key(value)) in special or known(text)) and self.is_placeholder(value)
-        )
 
     @cached_property
     def _keys(self) -> frozenset[str]:
