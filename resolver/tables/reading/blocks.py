@@ -50,25 +50,29 @@ class Lines:
         self._batches = _batches(pieces)
         self._separator, self._quotes, self._width = separator or _NO_SEPARATOR, quotes, width
         self._texts = pa.array([], TYPE)
-        self._strings: list[str] = []
         self._runs = bytes(0)  # For each line, 1 if a long enough run of whole rows starts there.
         self._at = 0
+        self.may_start_block = True
 
     def __iter__(self) -> Iterator[str]:
         while self._at < len(self._runs) or self._load():
-            self._strings = self._strings or self._texts.to_pylist()
-            self._at += 1
-            yield self._strings[self._at - 1]
+            start, end = self._at, self._runs.find(1, self._at + 1)
+            self._at = len(self._runs) if end < 0 else end
+            *lines, last = self._texts[start : self._at].to_pylist()
+            self.may_start_block = False
+            yield from lines
+            self.may_start_block = True
+            yield last
 
     def block(self, number: int) -> Block | None:
-        """The whole rows that come next, if there are enough. The next line is line `number`."""
+        """The whole rows from line `number`, if there are enough. Ask only if `may_start_block`."""
         if not (self._at < len(self._runs) or self._load()) or not self._runs[self._at]:
             return None
         start, self._at = self._at, self._runs.index(0, self._at) + LEAST_ROWS - 1
         return Block(number, self._split(as_bytes(self._texts[start : self._at])))
 
     def _load(self) -> bool:
-        self._texts, self._strings, self._at = _lines(next(self._batches, "")), [], 0
+        self._texts, self._at = _lines(next(self._batches, "")), 0
         runs = np.zeros(len(self._texts), bool)
         readable = len(self._separator) == 1 and "\0" < self._separator < "\x7f"
         if readable and len(runs) >= LEAST_ROWS and self._width <= _MOST_COLUMNS:

@@ -34,7 +34,7 @@ def build_table(
 ) -> Table:
     """The table in these rows, with the header on `header_row` or wherever it is found."""
     grid = _Grid(name, "line" if format == "text" else "row")
-    remaining = grid.not_empty(grid.only_records_in_blocks(rows))
+    remaining = grid.not_empty(rows)
     header_row, body = grid.find_header(cast(Iterator[Row], remaining), header_row)
     grid.fill(chain(body, remaining))
     names, columns = grid.named_columns()
@@ -61,28 +61,10 @@ class _Grid:
     long: "array[int]" = field(default_factory=lambda: array("q"))
     repeated: list[int] = field(default_factory=list)
 
-    def only_records_in_blocks(self, rows: Iterable[Row | Block]) -> Iterator[Row | Block]:
-        """Take out of blocks each row that may be no record: until there is a header, all."""
-        for row in rows:
-            if not isinstance(row, Block):
-                yield row
-            elif row.cells.num_columns != len(self.header):
-                yield from row.rows()
-            else:
-                done = start = 0
-                for end in (*self._doubtful(row.cells).tolist(), len(row)):
-                    if end - start >= LEAST_ROWS:
-                        yield from row.part(done, start).rows()
-                        # Enough rows stay behind to show that the block holds no footer.
-                        done = end - layout.FOOT_ROWS - 1
-                        yield row.part(start, done)
-                    start = end + 1
-                yield from row.part(done, len(row)).rows()
-
     def not_empty(self, rows: Iterable[Row | Block]) -> Iterator[Row | Block]:
         for row in rows:
             if isinstance(row, Block):
-                yield row
+                yield from self._divided(row)
                 continue
             cells = row[1]
             if len(cells) > limits.COLUMNS:
@@ -171,6 +153,19 @@ class _Grid:
         ]
         notes = [f"{self._at(numbers)}: {remark}." for numbers, remark in remarks if numbers]
         return (*self.notes, *notes)
+
+    def _divided(self, block: Block) -> Iterator[Row | Block]:
+        """Blocks of sure records, and the other rows one by one: until there is a header, all."""
+        done = start = 0
+        if block.cells.num_columns == len(self.header):
+            for end in (*self._doubtful(block.cells).tolist(), len(block)):
+                if end - start >= LEAST_ROWS:
+                    yield from self.not_empty(block.part(done, start).rows())
+                    # Enough rows stay behind to show that the block holds no footer.
+                    done = end - layout.FOOT_ROWS - 1
+                    yield block.part(start, done)
+                start = end + 1
+        yield from self.not_empty(block.part(done, len(block)).rows())
 
     def _doubtful(self, cells: pa.Table) -> Ints:
         """The positions of the rows that may be empty, or the header again."""

@@ -62,9 +62,9 @@ class Splitter:
                     width = len(cells) or width
                     number += len(taken)
                     taken.clear()
-                    # The header is sought row by row, so the first lines make no block.
-                    if blocks and number > 2 * HEAD_ROWS and not again and not unconfirmed:
-                        while block := blocks.block(number):
+                    if blocks and blocks.may_start_block and not again and not unconfirmed:
+                        # The header is sought row by row, so the first lines make no block.
+                        while number > 2 * HEAD_ROWS and (block := blocks.block(number)):
                             yield block
                             number, width = number + len(block), block.cells.num_columns
                 return
