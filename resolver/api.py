@@ -8,10 +8,11 @@ from time import perf_counter
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from resolver.aliases import Dictionary
-from resolver.arrays import Strings
-from resolver.canonical import Canonical, canonicalize, fit_rules
+from resolver.canonical import Canonical, CanonicalTexts, canonicalize, fit_rules
 from resolver.errors import InputError
 from resolver.learning.model import Model
 from resolver.pipeline import Explanation, Resolution, run
@@ -19,6 +20,7 @@ from resolver.progress import Progress, silent
 from resolver.settings import Settings
 from resolver.tables import outputs
 from resolver.tables.records import Records
+from resolver.tables.texts import TYPE
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,33 +32,40 @@ class Result:
     canonical: Canonical
 
     @cached_property
-    def _entity_ids(self) -> Strings:
+    def _entity_ids(self) -> pa.Array:
         count = int(self.resolution.labels.max(initial=-1)) + 1
-        return np.array([f"e{number}" for number in range(1, count + 1)], dtype=object)
+        numbers = pa.array(np.arange(1, count + 1)).cast(TYPE)
+        return pc.binary_replace_slice(numbers, 0, 0, "e")
+
+    @cached_property
+    def _entity_of_record(self) -> pa.Array:
+        return self._entity_ids.take(self.resolution.labels)
+
+    @cached_property
+    def _chosen(self) -> CanonicalTexts:
+        return self.canonical.texts()
 
     @cached_property
     def clusters(self) -> pd.DataFrame:
         """Each record's entity, and the probability that it is the right one."""
-        entities = self._entity_ids[self.resolution.labels]
-        return outputs.clusters_frame(self.table.ids, entities, self.resolution.confidence)
+        confidence = self.resolution.confidence
+        return outputs.clusters_frame(self.table.ids, self._entity_of_record, confidence)
 
     @cached_property
     def entities(self) -> pd.DataFrame:
         """Each entity's canonical record."""
         sizes = np.bincount(self.resolution.labels)
-        return outputs.entities_frame(self._entity_ids, sizes, self.canonical.values)
+        return outputs.entities_frame(self._entity_ids, sizes, self._chosen.values)
 
     @cached_property
     def records(self) -> pd.DataFrame:
         """The input as typed, with each record's entity."""
-        return outputs.records_frame(self.table, self._entity_ids[self.resolution.labels])
+        return outputs.records_frame(self.table, self._entity_of_record)
 
     @cached_property
     def provenance(self) -> pd.DataFrame:
         """Where each canonical value came from, and by which rule."""
-        chosen = self.canonical
-        origins = chosen.record_ids(self.table)
-        return outputs.provenance_frame(self._entity_ids, chosen.values, origins, chosen.rules)
+        return outputs.provenance_frame(self._entity_ids, *self._chosen)
 
     def explain(self, record: object, other: object = None) -> Explanation:
         """Why a record does or does not match another record or, by default, its own entity."""

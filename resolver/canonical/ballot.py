@@ -7,36 +7,41 @@ is computed only for the cells that are still tied.
 import html
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from resolver.arrays import Bools, Floats, Ints, Strings, expand
-from resolver.canonical.centroid import Tally, average_costs, lowest, shortlist, tally, winners
+from resolver.canonical.centroid import (
+    Tally,
+    average_costs,
+    lowest,
+    places,
+    renumbered,
+    rivalled,
+    shortlisted,
+    winners,
+)
+from resolver.canonical.derived import Derived
 from resolver.canonical.entities import Entities
 from resolver.canonical.rules import ColumnRule
-from resolver.canonical.shortening import WORDY, folded_start, is_partial, shortens, spells_out
+from resolver.canonical.shortening import (
+    WORDY,
+    folded_start,
+    folded_starts,
+    is_partial,
+    shortens,
+    spells_out,
+)
 from resolver.settings import Costs, Rule
 from resolver.tables.normalise import form_of
+from resolver.tables.shortcuts import shortcut_of
+from resolver.tables.texts import matches
 
 Key = Callable[[Ints], Floats]
-
-
-class _Derived:
-    """A function of each value, worked out when it is first asked for."""
-
-    def __init__(self, values: Strings, derive: Callable[[str], str]) -> None:
-        self.values, self.derive = values, derive
-        self.derived: Strings = np.full(len(values), "", object)
-        self.known = np.zeros(len(values), bool)
-
-    def __call__(self, codes: Ints) -> Strings:
-        wanted = np.zeros_like(self.known)
-        wanted[codes] = True
-        new = np.flatnonzero(wanted & ~self.known)
-        self.derived[new] = list(map(self.derive, self.values[new]))
-        self.known[new] = True
-        return self.derived[codes]
 
 
 class Ballot:
@@ -44,20 +49,21 @@ class Ballot:
 
     def __init__(self, entities: Entities, name: str, common_words: str = "") -> None:
         self.entities = entities
-        self.column = entities.columns[name]
+        self.column = entities.records.distinct(name)
         self.profile = entities.profiles[name]
         self.common_words = common_words
-        whole = tally(entities.labels, self.column.codes, np.ones_like(entities.labels))
-        _, sizes = whole.runs()
-        several = np.repeat(sizes > 1, sizes)
-        self.unanimous, disputed = whole.where(~several), whole.where(several)
+        self.holdings = entities.holdings(name)
+        several = rivalled(self.holdings.tally.groups)
+        self._unanimous, self._disputed = np.flatnonzero(~several), np.flatnonzero(several)
+        disputed = self.holdings.tally.where(self._disputed)
         # Candidates have codes of their own, so that only their values are worked on.
-        self.column_codes, codes = np.unique(disputed.codes, return_inverse=True)
-        self.values: Strings = self.column.values[self.column_codes]
-        self.candidates = Tally(disputed.groups, codes, disputed.counts)
-        self._forms = _Derived(self.values, form_of(self.profile))
-        self._folded = _Derived(self.values, folded_start)
-        self._trimmed = _Derived(self.values, _trim)
+        column_codes, codes = renumbered(disputed.codes)
+        self.values: Strings = self.column.values[column_codes]
+        self.candidates = Tally(disputed.groups.astype(np.int64), codes, disputed.counts)
+        derived = partial(Derived, self.column, column_codes)
+        self._forms = derived(form_of(self.profile), lambda it: shortcut_of(self.profile)(it))
+        self.folded = derived(folded_start, folded_starts)
+        self._trimmed = derived(_trim, _already_trim)
 
     def elect(self, rule: ColumnRule) -> Ints:
         """The position of each disputed cell's winner."""
@@ -74,52 +80,57 @@ class Ballot:
             reasons = ["completion"]
         return best, reasons
 
-    def codes(self, rule: ColumnRule) -> Ints:
-        """Per entity, the column's code of the chosen value, or -1."""
-        chosen = np.full(self.entities.count, -1, np.int64)
-        chosen[self.unanimous.groups] = self.unanimous.codes
-        best = self.candidates.where(self.elect(rule))
-        chosen[best.groups] = self.column_codes[best.codes]
-        return chosen
+    def source_rows(self, rule: ColumnRule) -> Ints:
+        """Per entity, a record with the chosen value, or -1: the rule's favourite, then by id."""
+        chosen = np.concatenate([self._unanimous, self._disputed[self.elect(rule)]])
+        rows = np.full(self.entities.count, -1, np.int64)
+        holders = self.holdings.best_holders(chosen, self.entities.priority(rule))
+        rows[self.holdings.tally.groups[chosen]] = holders
+        return rows
+
+    def holders(self, at: Ints, per_record: Floats | None = None) -> Ints:
+        """Per candidate, the first by id of its records that have the lowest figure."""
+        return self.holdings.best_holders(self._disputed[at], per_record)
 
     def distances(self, costs: Costs, at: Ints) -> Floats:
         """The average edit cost to the whole cell; infinite beyond a large cell's shortlist."""
         groups = self.candidates.groups
         wanted = np.zeros(self.entities.count, bool)
         wanted[groups[at]] = True
-        listed = shortlist(self.candidates.where(wanted[groups]), self.values)
+        whole = self.candidates.where(cells := np.flatnonzero(wanted[groups]))
+        listed = shortlisted(whole, self.values)
         distances = np.full(len(groups), np.inf)
-        self._trimmed(listed.codes)
-        found = average_costs(listed, self._trimmed.derived, costs)
-        distances[self._positions(listed.groups, listed.codes)] = found
+        self._trimmed(whole.codes[listed])
+        distances[cells[listed]] = average_costs(whole.where(listed), self._trimmed.derived, costs)
         return distances[at]
 
     def votes(self, at: Ints) -> Floats:
         """Per candidate, the records that have it in any of the spellings among `at`."""
         candidates = self.candidates.where(at)
-        distinct, local = np.unique(candidates.codes, return_inverse=True)
+        distinct, local = renumbered(candidates.codes)
         forms = self._forms(distinct)
         codes, pools = pd.factorize(np.where(forms == "", self.values[distinct], forms))
         _, pool = np.unique(candidates.groups * len(pools) + codes[local], return_inverse=True)
         return np.bincount(pool, candidates.counts).astype(np.float64)[pool]
 
     def _narrow(self, alive: Ints, rule: ColumnRule) -> tuple[Ints, list[str]]:
+        groups = self.candidates.groups
+        kept = np.zeros(len(groups), bool)
+        kept[alive] = True
         reasons: list[str] = []
         for name, key in self._keys(rule):
-            _, sizes = self.candidates.where(alive).runs()
-            tied = np.repeat(sizes > 1, sizes)
-            if not tied.any():
-                return alive, reasons
-            keep = ~tied
-            keep[tied] = lowest(self.candidates.groups[alive[tied]], key(alive[tied]))
+            alive = alive[rivalled(groups[alive])]
+            if not len(alive):
+                break
+            keep = lowest(groups[alive], key(alive))
             reasons += [] if keep.all() else [name]
+            kept[alive] = keep
             alive = alive[keep]
-        best = alive[winners(self.candidates.where(alive), self.values, [])]
-        return best, reasons + (["alphabet"] if len(best) < len(alive) else [])
+        return np.flatnonzero(kept), reasons
 
     def _keys(self, rule: ColumnRule) -> Iterator[tuple[str, Key]]:
         if (priority := self.entities.priority(rule)) is not None:
-            yield "rule", lambda at: self._least_of_records(priority)[at]
+            yield "rule", lambda at: priority[self.holders(at, priority)]
         if rule.rule is Rule.LONGEST:
             yield "rule", lambda at: -self._per_value(len, self._trimmed, at)
         if rule.rule is Rule.CENTROID:
@@ -133,8 +144,9 @@ class Ballot:
         yield "common", self._rarity
         if rule.rule is not Rule.CENTROID:
             yield "distance", lambda at: self.distances(Costs(), at)
-        yield "support", lambda at: self._least_of_records(-self.entities.support)[at]
+        yield "support", self._lack_of_support
         yield "tidy", lambda at: self._per_value(_untidiness, self.values.take, at)
+        yield "alphabet", lambda at: places(self.candidates.codes[at], self.values)
 
     def _lack_of_majority(self, at: Ints) -> Floats:
         tied = self.candidates.where(at)
@@ -151,48 +163,40 @@ class Ballot:
     def _per_value(
         self, measure: Callable[[str], float], texts: Callable[[Ints], Strings], at: Ints
     ) -> Floats:
-        distinct, local = np.unique(self.candidates.codes[at], return_inverse=True)
+        distinct, local = renumbered(self.candidates.codes[at])
         return np.fromiter(map(measure, texts(distinct)), np.float64, len(distinct))[local]
 
     def _shortness(self, at: Ints) -> Floats:
         """1 for a candidate that only shortens the longest of those it is tied with."""
         tied = self.candidates.where(at)
-        distinct, local = np.unique(tied.codes, return_inverse=True)
-        folded = self._folded(distinct)
-        longest = winners(Tally(tied.groups, local, tied.counts), folded, [])
-        texts = folded[local]
-        return np.fromiter(map(shortens, texts, texts[longest].repeat(tied.runs()[1])), np.float64)
+        distinct, local = renumbered(tied.codes)
+        folded = self.folded(distinct)
+        lengths = np.fromiter(map(len, folded), np.float64)[local]
+        longest = winners(Tally(tied.groups, local, tied.counts), folded, [-lengths])
+        longest = local[longest].repeat(tied.runs()[1])
+        others = local != longest
+        short = np.zeros(len(at))
+        short[others] = list(map(shortens, folded[local[others]], folded[longest[others]]))
+        return short
 
     def _rarity(self, at: Ints) -> Floats:
         common = set(self.common_words.split())
 
         def share_of_rare_words(text: str) -> float:
             words = text.split()
-            return sum(word not in common for word in words) / len(words) if words else 1
+            return (len(words) - sum(map(common.__contains__, words))) / len(words) if words else 1
 
-        return self._per_value(share_of_rare_words, self._folded, at)
+        return self._per_value(share_of_rare_words, self.folded, at)
 
-    def _least_of_records(self, per_record: Floats) -> Floats:
-        """Per candidate, the lowest figure among the records that hold it."""
-        disputed = np.zeros(self.entities.count, bool)
-        disputed[self.candidates.groups] = True
-        rows = np.flatnonzero(disputed[self.entities.labels] & (self.column.codes >= 0))
-        codes = np.searchsorted(self.column_codes, self.column.codes[rows])
-        least = np.full(len(self.candidates.codes), np.inf)
-        np.minimum.at(least, self._positions(self.entities.labels[rows], codes), per_record[rows])
-        return least
-
-    def _positions(self, groups: Ints, codes: Ints) -> Ints:
-        cells = self.candidates.groups * len(self.values) + self.candidates.codes
-        return np.searchsorted(cells, groups * len(self.values) + codes)
+    def _lack_of_support(self, at: Ints) -> Floats:
+        lack = -self.entities.support
+        return lack[self.holders(at, lack)]
 
     def _completions(self, best: Ints) -> Ints:
         """The candidates that spell out their cell's winner."""
-
-        def partial(value: str) -> bool:
-            return is_partial(value, self.profile)
-
-        cells = np.flatnonzero(self._per_value(partial, self.values.take, best))
+        distinct, local = renumbered(self.candidates.codes[best])
+        pairs = zip(self.values[distinct], self._forms(distinct), strict=True)
+        cells = np.flatnonzero(np.array([is_partial(*it, self.profile) for it in pairs])[local])
         starts, sizes = self.candidates.runs()
         cell, place = expand(sizes[cells])
         rivals = starts[cells][cell] + place
@@ -205,6 +209,11 @@ class Ballot:
 def _trim(value: str) -> str:
     """Stray spaces, HTML entities and decomposed accents must not make a value the fullest."""
     return unicodedata.normalize("NFC", " ".join(html.unescape(value).split()))
+
+
+def _already_trim(values: pa.Array) -> pa.Array:
+    """The values that are ASCII words without "&" between single spaces; null for the others."""
+    return pc.if_else(matches(values, "[!-%'-~]+(?: [!-%'-~]+)*"), values, None)
 
 
 def _untidiness(value: str) -> float:

@@ -39,7 +39,7 @@ class Tally:
 
     def runs(self) -> tuple[Ints, Ints]:
         """Where each group starts, and how many values it has."""
-        starts = np.flatnonzero(np.diff(self.groups, prepend=-1))
+        starts = _starts(self.groups)
         return starts, np.diff(starts, append=len(self.groups))
 
 
@@ -47,7 +47,8 @@ def centroids(
     groups: Ints, codes: Ints, weights: Ints, values: Strings, costs: Costs, group_count: int
 ) -> Ints:
     """Per group, the code with the least average edit cost to the group's values, or -1."""
-    tallied = shortlist(tally(groups, codes, weights), values)
+    tallied = tally(groups, codes, weights)
+    tallied = tallied.where(shortlisted(tallied, values))
     keys = [average_costs(tallied, values, costs), -tallied.counts]
     return _per_group(tallied, winners(tallied, values, keys), group_count)
 
@@ -71,20 +72,20 @@ def tally(groups: Ints, codes: Ints, weights: Ints) -> Tally:
     return Tally(keys // base, keys % base, counts)
 
 
-def shortlist(tallied: Tally, values: Strings) -> Tally:
-    """Cut each very large group down to its most frequent values."""
+def shortlisted(tallied: Tally, values: Strings) -> Bools:
+    """Which values are kept when each very large group is cut down to its most frequent."""
+    keep = np.ones(len(tallied.groups), bool)
     _, sizes = tallied.runs()
     if sizes.max(initial=0) <= MAX_CANDIDATES:
-        return tallied
+        return keep
     from pandas.util import hash_array
 
     large = np.flatnonzero(np.repeat(sizes > MAX_CANDIDATES, sizes))
     # Equally frequent values are drawn by hash: a fair sample, whatever their order.
     draw = hash_array(values[tallied.codes[large]])
     order = large[np.lexsort((draw, -tallied.counts[large], tallied.groups[large]))]
-    keep = np.ones(len(tallied.groups), bool)
     keep[order] = expand(sizes[sizes > MAX_CANDIDATES])[1] < MAX_CANDIDATES
-    return tallied.where(keep)
+    return keep
 
 
 def average_costs(tallied: Tally, values: Strings, costs: Costs) -> Floats:
@@ -99,7 +100,7 @@ def average_costs(tallied: Tally, values: Strings, costs: Costs) -> Floats:
     starts, sizes = tallied.runs()
     run, position = expand(sizes)
     needed = np.flatnonzero(sizes[run] > 1) if not copy else np.arange(len(run))
-    distinct, local = np.unique(tallied.codes[needed], return_inverse=True)
+    distinct, local = renumbered(tallied.codes[needed])
     texts = values[distinct]
     text_lengths = _lengths(texts)
     for long in np.flatnonzero(text_lengths > MAX_ALIGNED):
@@ -133,26 +134,55 @@ def winners(tallied: Tally, values: Strings, keys: list[Floats]) -> Ints:
     alive = np.arange(len(tallied.groups))
     for key in keys:
         alive = alive[lowest(tallied.groups[alive], key[alive])]
-    _, sizes = tallied.where(alive).runs()
-    tied = np.repeat(sizes > 1, sizes)
+    tied = rivalled(tallied.groups[alive])
     if not tied.any():
         return alive
-    distinct, local = np.unique(tallied.codes[alive[tied]], return_inverse=True)
-    texts = values[distinct].tolist()
-    order = sorted(range(len(texts)), key=lambda it: (-len(texts[it]), texts[it], distinct[it]))
     rank = np.zeros(len(alive))
-    rank[tied] = np.argsort(order)[local]
+    rank[tied] = places(tallied.codes[alive[tied]], values)
     return alive[lowest(tallied.groups[alive], rank)]
+
+
+def places(codes: Ints, values: Strings) -> Floats:
+    """Each code's place when the longest values come first, and then by Unicode order."""
+    distinct, local = renumbered(codes)
+    texts = values[distinct].tolist()
+    order = np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int64)
+    order = order[np.argsort(-_lengths(texts)[order], kind="stable")]
+    return np.argsort(order)[local].astype(np.float64)
+
+
+def rivalled(groups: Ints) -> Bools:
+    """Which elements are not alone in their group; `groups` is sorted."""
+    found = np.zeros(len(groups), bool)
+    found[1:] = same = groups[1:] == groups[:-1]
+    found[:-1] |= same
+    return found
+
+
+def renumbered(codes: Ints) -> tuple[Ints, Ints]:
+    """The distinct codes in order, and each code's position among them, without a sort."""
+    used = np.zeros(int(codes.max(initial=-1)) + 1, bool)
+    used[codes] = True
+    distinct = np.flatnonzero(used)
+    positions = np.empty(len(used), np.int64)
+    positions[distinct] = np.arange(len(distinct))
+    return distinct, positions[codes]
 
 
 def lowest(groups: Ints, key: Floats) -> Bools:
     """Which elements have their group's lowest key; `groups` is sorted."""
     if not len(groups):
         return np.zeros(0, bool)
-    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    starts = _starts(groups)
     least = np.repeat(np.minimum.reduceat(key, starts), np.diff(starts, append=len(groups)))
     found: Bools = key == least
     return found
+
+
+def _starts(groups: Ints) -> Ints:
+    first = np.ones(len(groups), bool)
+    first[1:] = groups[1:] != groups[:-1]
+    return np.flatnonzero(first)
 
 
 def _distances(texts: Strings, left: Ints, right: Ints, gap: int, substitute: int) -> Ints:
@@ -172,7 +202,7 @@ def _distances(texts: Strings, left: Ints, right: Ints, gap: int, substitute: in
     return found[pair] * unit
 
 
-def _lengths(texts: Strings) -> Ints:
+def _lengths(texts: Strings | list[str]) -> Ints:
     return np.fromiter(map(len, texts), np.int64, len(texts))
 
 

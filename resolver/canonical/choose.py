@@ -2,31 +2,73 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from resolver.arrays import Bools, Ints, Strings
 from resolver.canonical.ballot import Ballot
-from resolver.canonical.centroid import lowest
 from resolver.canonical.entities import Entities
-from resolver.canonical.rules import ColumnRule, Rules
+from resolver.canonical.rules import Rules
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.records import Records
+from resolver.tables.texts import TYPE
+from resolver.tables.threads import map_columns
+
+
+class CanonicalTexts(NamedTuple):
+    """What the result tables show of each attribute, as Arrow text with one item per entity."""
+
+    values: Mapping[str, pa.Array]
+    record_ids: Mapping[str, pa.Array]
+    rules: Mapping[str, pa.Array]
 
 
 @dataclass(frozen=True, eq=False)
 class Canonical:
     """For each attribute, one item per entity. Without a value, the value is "" and the row -1."""
 
-    values: Mapping[str, Strings]
+    records: Records
+    chosen_by: Rules
     rows: Mapping[str, Ints]
-    rules: Mapping[str, Strings]
     disputed: Mapping[str, Bools]
 
-    def record_ids(self, records: Records) -> dict[str, Strings]:
+    @cached_property
+    def values(self) -> dict[str, Strings]:
+        """The values, as typed."""
+        columns = map(self.records.distinct, self.rows)
+        return {
+            it.name: _at(it.values, np.append(it.codes, -1)[self.rows[it.name]]) for it in columns
+        }
+
+    @cached_property
+    def rules(self) -> dict[str, Strings]:
+        """The name of the rule that chose each value."""
+        return {
+            name: np.array([self.chosen_by[name].rule.value], object).repeat(len(rows))
+            for name, rows in self.rows.items()
+        }
+
+    def record_ids(self) -> dict[str, Strings]:
         """The id of the record that each value came from, or ""."""
-        ids = np.append(records.ids.astype(object), "")
-        return {name: ids[rows] for name, rows in self.rows.items()}
+        return {name: _at(self.records.ids, rows) for name, rows in self.rows.items()}
+
+    def texts(self) -> CanonicalTexts:
+        """The values, record ids and rules, taken from the cells without a Python string each."""
+        ids = pa.array(self.records.ids, TYPE)
+
+        def take(name: str) -> tuple[pa.Array, pa.Array, pa.Array]:
+            rows, cells = self.rows[name], pa.array(self.records.cells[name], TYPE)
+            rule = pa.scalar(self.chosen_by[name].rule.value, TYPE)
+            return _texts_at(cells, rows), _texts_at(ids, rows), pa.repeat(rule, len(rows))
+
+        values, origins, rules = {}, {}, {}
+        names = list(self.rows)
+        for name, taken in zip(names, map_columns(take, names, self.records.cells), strict=True):
+            values[name], origins[name], rules[name] = taken
+        return CanonicalTexts(values, origins, rules)
 
 
 def canonicalize(
@@ -37,25 +79,24 @@ def canonicalize(
     An entity gets the same values whether it is passed alone or with its whole table.
     """
     entities = Entities(records, labels, profiles)
-    values, rows, names, disputed = {}, {}, {}, {}
-    for name, column in entities.columns.items():
+
+    def choose(name: str) -> tuple[Ints, Bools]:
         ballot = Ballot(entities, name, rules.common_words.get(name, ""))
-        codes = ballot.codes(rules[name])
-        values[name] = np.append(column.values, "")[codes]
-        rows[name] = source_rows(entities, name, codes, rules[name])
-        names[name] = np.array([rules[name].rule.value], object).repeat(entities.count)
-        disputed[name] = np.bincount(ballot.candidates.groups, minlength=entities.count) > 0
-    return Canonical(values, rows, names, disputed)
+        disputed = np.bincount(ballot.candidates.groups, minlength=entities.count) > 0
+        return ballot.source_rows(rules[name]), disputed
+
+    rows, disputed = {}, {}
+    for name, chosen in entities.each_column(choose).items():
+        rows[name], disputed[name] = chosen
+    return Canonical(records, rules, rows, disputed)
 
 
-def source_rows(entities: Entities, name: str, codes: Ints, rule: ColumnRule) -> Ints:
-    """Per entity, a record with the chosen value: the rule's favourite, then the first by id."""
-    rows = entities.by_id
-    own = entities.columns[name].codes[rows]
-    rows = rows[(own >= 0) & (own == codes[entities.labels[rows]])]
-    if (priority := entities.priority(rule)) is not None:
-        rows = rows[lowest(entities.labels[rows], priority[rows])]
-    rows = rows[np.diff(entities.labels[rows], prepend=-1) > 0]
-    found = np.full(entities.count, -1, np.int64)
-    found[entities.labels[rows]] = rows
+def _at(texts: Strings, places: Ints) -> Strings:
+    """The texts at these places, and "" for -1."""
+    found: Strings = np.append(texts.astype(object, copy=False), "")[places]
     return found
+
+
+def _texts_at(per_record: pa.Array | pa.ChunkedArray, rows: Ints) -> pa.Array:
+    padded = pa.concat_arrays([*pa.chunked_array(per_record).chunks, pa.array([""], TYPE)])
+    return padded.take(np.where(rows < 0, len(per_record), rows))

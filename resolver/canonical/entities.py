@@ -1,21 +1,29 @@
 """Records grouped into entities, and what the rules need to know about each record."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from resolver.arrays import Floats, Ints
+from resolver.arrays import Bools, Floats, Ints
+from resolver.canonical.holdings import Holdings
 from resolver.canonical.rules import ColumnRule
 from resolver.settings import Rule
-from resolver.tables.column import Column
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.dates import parse_date, time_of_day
 from resolver.tables.kinds import Kind
 from resolver.tables.quantities import number_form
 from resolver.tables.records import Records
+from resolver.tables.texts import TYPE
+from resolver.tables.threads import map_columns
+
+Done = TypeVar("Done")
+
+# Below this many values, Python is done with them before Arrow has compiled a pattern.
+MANY_VALUES = 500
 
 
 class Entities:
@@ -26,26 +34,49 @@ class Entities:
         self.labels = np.asarray(labels, np.int64)
         self.count = int(self.labels.max(initial=-1)) + 1
         self.profiles = {profile.name: profile for profile in profiles}
-        self.columns = {name: _eligible(records, it) for name, it in self.profiles.items()}
+        self._holdings: dict[str, Holdings] = {}
+
+    def placeholders(self, name: str) -> Bools:
+        """Which of a column's distinct values are blanks or placeholders."""
+        column, profile = self.records.distinct(name), self.profiles[name]
+        if len(column.values) >= MANY_VALUES:
+            return profile.placeholders_in(column)
+        return np.fromiter(map(profile.is_placeholder, column.values), bool)
+
+    def holdings(self, name: str) -> Holdings:
+        """The entities' values in a column, blanks and placeholders aside; holders are by id."""
+        if name not in self._holdings:
+            column = self.records.distinct(name)
+            empty = self.placeholders(name)
+            codes = np.where(empty, -1, np.arange(len(empty), dtype=np.int32))
+            rows, labels = self._by_id
+            self._holdings[name] = Holdings.of(rows, labels, codes[column.codes[rows]])
+        return self._holdings[name]
+
+    def each_column(self, work: Callable[[str], Done]) -> dict[str, Done]:
+        """`work(name)` for each column, on all cores if there are records enough to gain by it."""
+        names, cells = list(self.profiles), self.records.cells
+        # What all columns need is found first, so that no two threads set out to find it.
+        _ = self._by_id
+        map_columns(self.holdings, names, cells)
+        return dict(zip(names, map_columns(work, names, cells), strict=True))
 
     @cached_property
     def support(self) -> Floats:
         """Per record, how many cells of its entity equal one of its own: a measure of care."""
         support = np.zeros(len(self.labels))
-        for column in self.columns.values():
-            rows = np.flatnonzero(column.codes >= 0)
-            cells = self.labels[rows] * len(column.values) + column.codes[rows]
-            _, cell, counts = np.unique(cells, return_inverse=True, return_counts=True)
-            support[rows] += counts[cell]
+        for held in map(self.holdings, self.profiles):
+            np.add.at(support, held.rows, np.repeat(held.tally.counts, np.diff(held.bounds)))
         return support
 
     @cached_property
-    def by_id(self) -> Ints:
-        """The rows by entity, then by record id, short ids first so that 9 precedes 10."""
-        ids = pa.array(self.records.ids, pa.large_string())
-        table = pa.table({"entity": self.labels, "length": pc.utf8_length(ids), "id": ids})
+    def _by_id(self) -> tuple[Ints, Ints]:
+        """The rows by entity, then by id, short ids first so that 9 precedes 10; their labels."""
+        ids = pa.array(self.records.ids, TYPE)
+        table = pa.table({"place": self.labels << 32 | np.asarray(pc.utf8_length(ids)), "id": ids})
         order = pc.sort_indices(table, [(name, "ascending") for name in table.column_names])
-        return np.asarray(order, np.int64)
+        rows = np.asarray(order, np.int32)
+        return rows, self.labels[rows]
 
     def priority(self, rule: ColumnRule) -> Floats | None:
         """Per record, its place under a rule that ranks records; the lowest comes first."""
@@ -63,13 +94,6 @@ class Entities:
             }
             return np.fromiter(map(place.get, self.records.sources), np.float64)
         return None
-
-
-def _eligible(records: Records, profile: ColumnProfile) -> Column:
-    """The column with the code -1 for blanks and placeholders."""
-    column = records.distinct(profile.name)
-    empty = profile.placeholders_in(column)
-    return Column(column.name, np.where(empty[column.codes], -1, column.codes), column.values)
 
 
 def _moment(value: str, profile: ColumnProfile) -> float:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from resolver.canonical.ballot import Ballot
-from resolver.canonical.choose import source_rows
 from resolver.canonical.entities import Entities
 from resolver.canonical.rules import ColumnRule, Rules
 from resolver.errors import InputError
@@ -62,24 +61,22 @@ def explain_choice(
 ) -> Choice:
     """The choice among one entity's records; with `costs`, the centroid under those costs."""
     entities = Entities(records, np.zeros(len(records), np.int64), profiles)
-    if attribute not in entities.columns:
+    if attribute not in entities.profiles:
         raise InputError(f"There is no attribute {quoted(attribute)}.")
     rule = ColumnRule(Rule.CENTROID, costs) if costs else rules[attribute]
     ballot = Ballot(entities, attribute, rules.common_words.get(attribute, ""))
-    column = ballot.column
-    left_out = tuple(
-        sorted({it for it in records.cells[attribute][column.codes < 0] if it.strip()})
-    )
+    column, held = ballot.column, ballot.holdings.tally
+    empty = column.values[entities.placeholders(attribute)]
+    left_out = tuple(sorted(it for it in empty if it.strip()))
     choice = Choice(
         attribute, "", "", rule.rule, rule.costs, "No record has a value.", (), left_out
     )
-    if not (column.codes >= 0).any():
+    if not len(held.codes):
         return choice
-    codes = ballot.codes(rule)
-    row = source_rows(entities, attribute, codes, rule)[0]
-    choice = replace(choice, value=column.values[codes[0]], record_id=records.ids[row])
-    if len(ballot.unanimous.codes):
-        only = Candidate(choice.value, int(ballot.unanimous.counts[0]), 0, choice.record_id, True)
+    row = ballot.source_rows(rule)[0]
+    choice = replace(choice, value=column.values[column.codes[row]], record_id=records.ids[row])
+    if len(held.codes) == 1:
+        only = Candidate(choice.value, int(held.counts[0]), 0, choice.record_id, True)
         sentence = f"{quoted(choice.value)} is the only value, in {counted(only.count, 'record')}."
         return replace(choice, sentence=sentence, candidates=(only,))
     candidates = _candidates(ballot, rule, choice)
@@ -87,19 +84,19 @@ def explain_choice(
 
 
 def _candidates(ballot: Ballot, rule: ColumnRule, choice: Choice) -> tuple[Candidate, ...]:
-    rows = ballot.entities.by_id[::-1]
-    first_id = dict(zip(ballot.column.codes[rows], ballot.entities.records.ids[rows], strict=True))
-    distances = ballot.distances(rule.costs, np.arange(len(ballot.values)))
+    everyone = np.arange(len(ballot.values))
+    first_ids = ballot.entities.records.ids[ballot.holders(everyone)]
+    distances = ballot.distances(rule.costs, everyone)
     candidates = [
         Candidate(
             value,
             int(count),
             float(distance) if np.isfinite(distance) else None,
-            choice.record_id if value == choice.value else first_id[code],
+            choice.record_id if value == choice.value else first_id,
             value == choice.value,
         )
-        for value, code, count, distance in zip(
-            ballot.values, ballot.column_codes, ballot.candidates.counts, distances, strict=True
+        for value, first_id, count, distance in zip(
+            ballot.values, first_ids, ballot.candidates.counts, distances, strict=True
         )
     ]
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from resolver.arrays import Ints, Strings, expand
 from resolver.canonical.ballot import Ballot
@@ -12,12 +13,13 @@ from resolver.canonical.centroid import MAX_ALIGNED, MAX_CANDIDATES, tally
 from resolver.canonical.entities import Entities
 from resolver.canonical.rules import FULLEST, ColumnRule, Rules
 from resolver.canonical.search import CENTROIDS, GRID, scores
-from resolver.canonical.shortening import WORDY, folded_start, shortens
+from resolver.canonical.shortening import WORDY, folded_start, folded_starts, shortens
 from resolver.settings import Costs, Rule, Settings
 from resolver.tables.column import Column
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.kinds import Kind
 from resolver.tables.records import Records
+from resolver.tables.texts import flags, mapped
 from resolver.tables.wording import counted
 
 SAMPLED_ENTITIES = 10_000
@@ -54,16 +56,20 @@ def fit_rules(
     if isinstance(costs, Costs):
         costs = {it.name: costs for it in profiles if it.kind is not Kind.CATEGORY}
     sample = _sample(records, np.asarray(labels), profiles)
-    fitted, common = {}, {}
-    for name in sample.columns:
-        common[name] = _common_words(sample, name)
-        ballot = Ballot(sample, name, common[name])
-        if costs and name in costs:
+
+    def fit(name: str) -> tuple[ColumnRule, str]:
+        ballot = Ballot(sample, name, _common_words(sample, name))
+        if isinstance(costs, Mapping) and name in costs:
             rule = ColumnRule(Rule.CENTROID, costs[name], reason="The costs were given or trained.")
         else:
             rule = _guess(ballot)
-        own = [pick for pick in picks if pick.column == name]
-        fitted[name] = _from_picks(records, ballot, rule, own) if len(own) >= LEAST_PICKS else rule
+        if len(own := [pick for pick in picks if pick.column == name]) >= LEAST_PICKS:
+            rule = _from_picks(records, ballot, rule, own)
+        return rule, ballot.common_words
+
+    fitted, common = {}, {}
+    for name, found in sample.each_column(fit).items():
+        fitted[name], common[name] = found
     settings = (settings or Settings()).for_columns(records.cells.columns)
     return Rules(fitted, common_words=common).with_settings(settings)
 
@@ -108,16 +114,17 @@ def _sample(records: Records, labels: Ints, profiles: Sequence[ColumnProfile]) -
 
 def _common_words(entities: Entities, name: str) -> str:
     """The words of the column that three entities or more use, the most used first."""
-    column = entities.columns[name]
-    words = [folded_start(value).split() for value in column.values]
-    held = tally(entities.labels, column.codes, np.ones_like(column.codes))
-    uses = {
-        (entity, word)
-        for entity, code in zip(held.groups.tolist(), held.codes.tolist(), strict=True)
-        for word in words[code]
-    }
-    counts = Counter(word for _, word in uses)
-    common = sorted((-count, word) for word, count in counts.items() if count >= 3)
+    column, held = entities.records.distinct(name), entities.holdings(name).tally
+    folded = folded_starts(column.texts)
+    folded = mapped(folded_start, column.texts, flags(folded.is_null()), folded)
+    lists = pc.ascii_split_whitespace(folded).take(held.codes)
+    encoded = lists.flatten().dictionary_encode()
+    users = held.groups[pc.list_parent_indices(lists).to_numpy()].astype(np.int64)
+    uses = np.sort(users << 32 | encoded.indices.to_numpy())
+    counts = np.bincount(uses[np.diff(uses, prepend=-1) > 0].astype(np.int32))
+    used = np.flatnonzero(counts >= 3)
+    words = encoded.dictionary.take(used).to_pylist()
+    common = sorted(it for it in zip((-counts[used]).tolist(), words, strict=True) if it[1])
     return " ".join(word for _, word in common[:COMMON_WORDS])
 
 
@@ -139,10 +146,11 @@ def _shortened_share(ballot: Ballot) -> float:
     candidates = ballot.candidates
     if not len(candidates.codes):
         return 0
-    texts = np.array([folded_start(value) for value in ballot.values], object)[candidates.codes]
+    texts = ballot.folded(candidates.codes)
     run, _ = expand(candidates.runs()[1])
     voted = texts[ballot.elect(ColumnRule())][run]
-    shortened = np.fromiter(map(shortens, voted, texts), bool)
+    shortened = voted != texts
+    shortened[shortened] = list(map(shortens, voted[shortened], texts[shortened]))
     return len(np.unique(run[shortened])) / (int(run[-1]) + 1)
 
 

@@ -1,26 +1,45 @@
 """Whether one value is a shortened form of another, judged on folded text."""
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from rapidfuzz.distance import LCSseq
 
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.dates import parse_date
 from resolver.tables.folding import fold
 from resolver.tables.kinds import Kind
-from resolver.tables.names import name_form
+from resolver.tables.texts import TYPE, as_bytes, byte_offsets
 
 WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.LIST, Kind.TEXT)
+
+_FOLDED_CHARACTERS = 200
+# Per byte, what `fold` makes of it; 0 where that depends on the bytes around it or drops it.
+_FOLDED_BYTES = bytes(
+    ord(fold(chr(byte)) or " ") if byte < 128 and byte not in b"&'`" else 0 for byte in range(256)
+)
 
 
 def folded_start(value: str) -> str:
     """Enough of a value to tell whether it is shortened or misspelt."""
-    return fold(value[:200])
+    return fold(value[:_FOLDED_CHARACTERS])
 
 
-def is_partial(value: str, profile: ColumnProfile) -> bool:
-    """Whether this is a name with an initial, or a date without its day."""
+def folded_starts(values: pa.Array) -> pa.Array:
+    """`folded_start` of each value in plain ASCII, and null for the others."""
+    values = pc.utf8_slice_codeunits(values, 0, _FOLDED_CHARACTERS)
+    data = as_bytes(values).to_pybytes().translate(_FOLDED_BYTES)
+    buffers = map(pa.py_buffer, (byte_offsets(values), data))
+    spaced = pa.LargeStringArray.from_buffers(len(values), *buffers)
+    words = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(spaced))
+    folded = pc.binary_join(words, pa.scalar(" ", TYPE))
+    return pc.if_else(pc.ascii_is_printable(spaced), folded, None)
+
+
+def is_partial(value: str, form: str, profile: ColumnProfile) -> bool:
+    """Whether a value, with this comparing form, is a name with an initial or a dayless date."""
     if profile.kind is Kind.NAME:
-        return any(len(word) == 1 for word in name_form(value, profile.name_part).split())
-    if profile.kind is not Kind.DATE:
+        return 1 in map(len, form.split())
+    if profile.kind is not Kind.DATE or form.count(" ") > 1:
         return False
     date = parse_date(value, profile.day_first, profile.last_year)
     return date is not None and not date.day

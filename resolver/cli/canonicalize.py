@@ -96,11 +96,10 @@ def _results(
     labels, ids = pd.factorize(entities)
     profiles = profile(records, settings)
     rules = canonical.fit_rules(records, labels, profiles, settings, costs=costs)
-    chosen = canonical.canonicalize(records, labels, profiles, rules)
-    origins = chosen.record_ids(records)
+    chosen = canonical.canonicalize(records, labels, profiles, rules).texts()
     return {
         "clusters": outputs.clusters_frame(records.ids, entities, np.ones(len(records))),
         "entities": outputs.entities_frame(ids, np.bincount(labels), chosen.values),
         "records": outputs.records_frame(records, entities),
-        "provenance": outputs.provenance_frame(ids, chosen.values, origins, chosen.rules),
+        "provenance": outputs.provenance_frame(ids, *chosen),
     }

@@ -47,7 +47,7 @@ def choose(
     records, labels = state.records(rows), np.searchsorted(distinct, clustering.entity[rows])
     profiles = [profile for profile in state.profiles if profile.name in state.attributes]
     canonical = canonicalize(records, labels, profiles, rules or state.rules)
-    values, origins, names = canonical.values, canonical.record_ids(records), canonical.rules
+    values, origins, names = canonical.values, canonical.record_ids(), canonical.rules
     for label in np.flatnonzero(np.isin(distinct, list(marks.pins))):
         own = np.flatnonzero(labels == label)
         for name, pin in marks.pins[int(distinct[label])].items():

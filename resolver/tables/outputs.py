@@ -1,13 +1,20 @@
 """The four result tables, with the same columns in Python, on the command line and in the app."""
 
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from resolver.arrays import Floats, Ints, Strings
-from resolver.tables.cells import TEXT
+from resolver.tables.cells import TEXT, text_frame
 from resolver.tables.records import Records
+from resolver.tables.texts import TYPE
+from resolver.tables.threads import map_ahead
+
+Texts: TypeAlias = Strings | pa.Array
+"""Arrow's text goes into a frame as it is; Python's strings are converted one by one."""
 
 RESERVED = ("record_id", "entity_id", "record_count")
 """Our columns that stand beside the user's in one table."""
@@ -29,7 +36,7 @@ def output_names(columns: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def clusters_frame(record_ids: Strings, entity_ids: Strings, confidence: Floats) -> pd.DataFrame:
+def clusters_frame(record_ids: Texts, entity_ids: Texts, confidence: Floats) -> pd.DataFrame:
     """One row per record; each argument has one value per record."""
     return pd.DataFrame(
         {
@@ -41,7 +48,7 @@ def clusters_frame(record_ids: Strings, entity_ids: Strings, confidence: Floats)
 
 
 def entities_frame(
-    entity_ids: Strings, record_counts: Ints, values: Mapping[str, Strings]
+    entity_ids: Texts, record_counts: Ints, values: Mapping[str, Texts]
 ) -> pd.DataFrame:
     """One row per entity. `values` holds each attribute's canonical value for every entity."""
     names = output_names(values)
@@ -55,7 +62,7 @@ def entities_frame(
 
 
 def records_frame(
-    records: Records, entity_ids: Strings, *, with_ids: bool | None = None
+    records: Records, entity_ids: Texts, *, with_ids: bool | None = None
 ) -> pd.DataFrame:
     """Every input column as typed, then each record's entity id.
 
@@ -64,7 +71,7 @@ def records_frame(
     """
     own = records.id_column
     if with_ids is None:
-        with_ids = own is None or not (records.cells[own].to_numpy(object) == records.ids).all()
+        with_ids = own is None or not (records.cells[own].array == _text(records.ids).array).all()
     names = output_names(records.cells.columns)
     if own is not None and not with_ids and own.casefold() == "record_id":
         names[own] = own
@@ -75,10 +82,10 @@ def records_frame(
 
 
 def provenance_frame(
-    entity_ids: Strings,
-    values: Mapping[str, Strings],
-    record_ids: Mapping[str, Strings],
-    rules: Mapping[str, Strings],
+    entity_ids: Texts,
+    values: Mapping[str, Texts],
+    record_ids: Mapping[str, Texts],
+    rules: Mapping[str, Texts],
 ) -> pd.DataFrame:
     """One row per entity and attribute, entity by entity.
 
@@ -87,21 +94,25 @@ def provenance_frame(
     """
     count, width = len(entity_ids), len(values)
     entity, attribute = np.repeat(np.arange(count), width), np.tile(np.arange(width), count)
+    stacked = attribute * count + entity
+    sources: dict[str, tuple[list[Texts], Ints]] = {
+        "entity_id": ([entity_ids], entity),
+        "attribute": ([pa.array(output_names(values).values(), TYPE)], attribute),
+        "value": (list(values.values()), stacked),
+        "record_id": ([record_ids[name] for name in values], stacked),
+        "rule": ([rules[name] for name in values], stacked),
+    }
 
-    def interleaved(columns: Mapping[str, Strings]) -> "pd.Series[str]":
-        stacked = pd.concat([_text(columns[name]) for name in values] or [_text([])])
-        return stacked.take(attribute * count + entity).reset_index(drop=True)
+    def gathered(name: str) -> pa.ChunkedArray:
+        parts, places = sources[name]
+        return pa.chunked_array(map(_arrow, parts), TYPE).take(places)
 
-    return pd.DataFrame(
-        {
-            "entity_id": _text(entity_ids).array.take(entity),
-            "attribute": _text(list(output_names(values).values())).array.take(attribute),
-            "value": interleaved(values),
-            "record_id": interleaved(record_ids),
-            "rule": interleaved(rules),
-        }
-    )
+    return text_frame(list(sources), list(map_ahead(gathered, sources)))
 
 
-def _text(values: Strings | list[str]) -> "pd.Series[str]":
-    return pd.Series(values, dtype=TEXT).reset_index(drop=True)
+def _text(values: Texts) -> "pd.Series[str]":
+    return pd.Series(_arrow(values), dtype=TEXT)
+
+
+def _arrow(values: Texts) -> pa.Array:
+    return values if isinstance(values, pa.Array) else pa.array(values, TYPE)

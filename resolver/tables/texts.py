@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from resolver.arrays import Bools, offsets
+from resolver.arrays import Bools, Ints, offsets
 
 TYPE = pa.large_string()
 
@@ -58,3 +58,9 @@ def as_bytes(texts: pa.Array) -> pa.Buffer:
     _, bounds, data = texts.buffers()
     starts = np.frombuffer(bounds, np.int64, len(texts) + 1, 8 * texts.offset)
     return data[starts[0] : starts[-1]]
+
+
+def byte_offsets(texts: pa.Array) -> Ints:
+    """Where each text starts in `as_bytes`, and where the last ends."""
+    starts = np.frombuffer(texts.buffers()[1], np.int64, len(texts) + 1, 8 * texts.offset)
+    return starts - starts[0] if starts[0] else starts

@@ -1,12 +1,14 @@
-"""Work on several columns at once, where that is worth the start of threads."""
+"""Work on several columns or batches at once, where that is worth the start of threads."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import pandas as pd
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _LEAST_ROWS = 20_000
@@ -25,3 +27,16 @@ def map_columns(
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
         results = dict(zip(order, pool.map(work, order), strict=True))
     return [results[name] for name in names]
+
+
+def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map`, a few items ahead of its reader. `items` is read on the calling thread only."""
+    count = min(os.cpu_count() or 1, _MOST_THREADS)
+    pending: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(count) as pool:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

@@ -3,6 +3,7 @@
 import io
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -10,16 +11,17 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from resolver.errors import InputError, LimitError
 from resolver.tables.cells import frame_text
+from resolver.tables.csv_lines import csv_lines
 from resolver.tables.formats import Format, output_paths
-from resolver.tables.guard import FORMULA_START, guard_formulas
 from resolver.tables.staging import staged
+from resolver.tables.texts import TYPE
+from resolver.tables.threads import map_ahead
 from resolver.tables.wording import quoted
 
 __all__ = ["Format", "Frames", "table_bytes", "write_table", "write_tables"]
@@ -32,8 +34,6 @@ SHEET_COLUMNS = 16_384
 SHEET_CELL_CHARACTERS = 32_767
 
 _BATCH_ROWS = 100_000
-# Every usual separator is quoted, so that no reader can take it for this file's.
-_NEEDS_QUOTES = r'[",;|\t\r\n]'
 
 
 def write_table(
@@ -108,10 +108,8 @@ def _write(
         _write_workbook(first.column_names, batches, file, name)
     else:
         file.write("\ufeff".encode() if bom else b"")
-        header = [pa.array([column], pa.large_string()) for column in first.column_names]
-        file.write(_csv_lines(header, guard))
-        for batch in batches:
-            file.write(_csv_lines([column.combine_chunks() for column in batch.columns], guard))
+        header = pa.table({it: pa.array([it], TYPE) for it in first.column_names})
+        file.writelines(map_ahead(partial(csv_lines, guard=guard), chain([header], batches)))
 
 
 def _batches(frames: Frames, keep_numbers: bool) -> Iterator[pa.Table]:
@@ -121,55 +119,14 @@ def _batches(frames: Frames, keep_numbers: bool) -> Iterator[pa.Table]:
         columns = frame.columns if columns is None else columns
         if not frame.columns.equals(columns):
             raise ValueError("The frames of one table must have the same columns.")
+        table = frame_text(frame)
+        for at, kind in enumerate(frame.dtypes if keep_numbers else ()):
+            if isinstance(kind, np.dtype) and kind.kind in "biuf":
+                table = table.set_column(at, table.column_names[at], pa.array(frame.iloc[:, at]))
         for start in range(0, max(len(frame), 1), _BATCH_ROWS):
-            piece = frame.iloc[start : start + _BATCH_ROWS]
-            table = frame_text(piece)
-            for at, kind in enumerate(piece.dtypes if keep_numbers else ()):
-                if isinstance(kind, np.dtype) and kind.kind in "biuf":
-                    table = table.set_column(
-                        at, table.column_names[at], pa.array(piece.iloc[:, at])
-                    )
-            yield table
+            yield table.slice(start, _BATCH_ROWS)
     if columns is None:
         raise ValueError("A table needs at least one frame, even if it has no rows.")
-
-
-def _csv_lines(columns: list[pa.Array], guard: bool) -> bytes:
-    if not columns or not len(columns[0]):
-        return b""
-    # A row of one blank cell would be an empty line.
-    needs_quotes = _NEEDS_QUOTES + ("|^$" if len(columns) == 1 else "")
-    lines = _csv_rows(columns, needs_quotes, guard)
-    # With all its cells quoted, a row with line breaks cannot pass for rows between stray marks.
-    broken = pc.match_substring_regex(lines, r"[\r\n]")
-    if broken.true_count:
-        enclosed = _csv_rows([column.filter(broken) for column in columns], "^", guard)
-        lines = pc.replace_with_mask(lines, broken, enclosed)
-    whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), _scalar("\n"))
-    return bytes(whole[0].as_buffer()) + b"\n"
-
-
-def _csv_rows(columns: list[pa.Array], needs_quotes: str, guard: bool) -> pa.Array:
-    fields = [_csv_fields(column, needs_quotes, guard) for column in columns]
-    return pc.binary_join_element_wise(*fields, _scalar(","))
-
-
-def _csv_fields(cells: pa.Array, needs_quotes: str, guard: bool) -> pa.Array:
-    """Cells as CSV fields. One pass finds the few that need any work."""
-    special = pc.match_substring_regex(cells, f"{needs_quotes}|{FORMULA_START}")
-    if not special.true_count:
-        return cells
-    fields = cells.filter(special)
-    fields = guard_formulas(fields) if guard else fields
-    mark = _scalar('"')
-    doubled = pc.replace_substring(fields, '"', '""')
-    enclosed = pc.binary_join_element_wise(mark, doubled, mark, _scalar(""))
-    fields = pc.if_else(pc.match_substring_regex(fields, needs_quotes), enclosed, fields)
-    return pc.replace_with_mask(cells, special, fields)
-
-
-def _scalar(text: str) -> pa.Scalar:
-    return pa.scalar(text, pa.large_string())
 
 
 def _write_workbook(

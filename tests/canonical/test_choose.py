@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,12 +15,15 @@ from resolver.canonical import (
     Rules,
     accuracy,
     canonicalize,
+    derived,
     explain_choice,
     fit_rules,
     fitting,
     learn_costs,
 )
+from resolver.canonical.shortening import folded_start, folded_starts
 from resolver.settings import Settings
+from resolver.tables import threads
 from resolver.tables.profile import profile
 from resolver.tables.records import Records
 
@@ -188,6 +192,35 @@ def test_rules_fitted_on_a_sample_ignore_order(monkeypatch):
     assert Table(entities).rules().common_words["v"]
 
 
+@given(st.lists(st.text("aZ9 -.&;'`\\\t\0é") | st.just("Ab, " * 60), min_size=1))
+def test_folding_many_values_agrees_with_folding_one(values):
+    found = folded_starts(pa.array(values, pa.large_string())).to_pylist()
+    assert all(it in (None, folded_start(value)) for it, value in zip(found, values, strict=True))
+
+
+@pytest.mark.parametrize("kind", ["name", "address", "date", "text"])
+def test_shortcuts_and_threads_change_no_choice(monkeypatch, kind):
+    spellings = [
+        *TABLE_1,
+        "Zoë  Lee",
+        "Zoe Lee",
+        "O'Lee &amp; Co",
+        "1975",
+        "1975-03-04",
+        "4.3.1975",
+    ]
+    entities = [[*spellings[at : at + size]] for at in range(len(spellings)) for size in (2, 3, 5)]
+
+    def chosen():
+        found = Table(entities, {"kind": kind}).canonical()
+        return found.chosen_by, list(found.rows["v"])
+
+    plain = chosen()
+    monkeypatch.setattr(derived, "MANY_VALUES", 1)
+    monkeypatch.setattr(threads, "_LEAST_ROWS", 1)
+    assert chosen() == plain
+
+
 cells = st.sampled_from(["", "n/a", "Ann Lee", "A. Lee", "ann lee", "Anne Lee", "1975", "Lee"])
 rows = st.lists(st.tuples(st.integers(0, 2), cells, cells), min_size=1, max_size=10)
 
@@ -201,8 +234,12 @@ def test_values_are_members_own_in_any_order_and_alone_as_in_the_table(rows, rul
         profiles = profile(records)
         rules = fit_rules(records, labels, profiles, Settings().with_column("a", rule=rule))
         found = canonicalize(records, labels, profiles, rules)
-        ids = found.record_ids(records)
+        ids = found.record_ids()
+        texts = found.texts()
         for name in "ab":
+            assert [it[name].to_pylist() for it in texts] == [
+                list(it[name]) for it in (found.values, ids, found.rules)
+            ]
             for label, (value, row) in enumerate(
                 zip(found.values[name], found.rows[name], strict=True)
             ):

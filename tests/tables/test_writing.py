@@ -3,10 +3,12 @@ import io
 from zipfile import ZipFile
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 
 from resolver.errors import InputError, LimitError
-from resolver.tables import writing
+from resolver.tables import guard, writing
 from resolver.tables.reading import read_table
 from resolver.tables.writing import Format, table_bytes, write_table, write_tables
 
@@ -41,6 +43,22 @@ def test_csv_is_plain_utf8():
     text = 'name,n,p\nZoë,1,0.5\n"a ""b"", c",2,1\n,3,0.125\n'
     assert table_bytes(frame) == text.encode()
     assert table_bytes(frame, bom=True) == text.encode("utf-8-sig")
+
+
+def test_the_guard_overlooks_no_formula_by_its_first_byte():
+    points = [it for it in range(0x10400) if not 0xD800 <= it < 0xE000]
+    cells = pa.array([f"{chr(it)}=A1" for it in points], pa.large_string())
+    changed = pc.not_equal(guard.guard_formulas(cells), cells)
+    assert changed == pc.match_substring_regex(cells, guard._FORMULA_START)
+
+
+def test_batches_keep_their_order_and_their_own_quotes(monkeypatch):
+    monkeypatch.setattr(writing, "_BATCH_ROWS", 2)
+    frame = pd.DataFrame({"a": ["", "=1", "x;", "", "y\n"] * 9, "n": range(45)})
+    lines = (
+        f',{n}\n\'=1,{n + 1}\n"x;",{n + 2}\n,{n + 3}\n"y\n","{n + 4}"\n' for n in range(0, 45, 5)
+    )
+    assert table_bytes(frame).decode() == "a,n\n" + "".join(lines)
 
 
 def test_a_workbook_holds_only_text_cells():
