@@ -15,7 +15,7 @@ from resolver.canonical.rules import Rules
 from resolver.tables.column_profile import ColumnProfile
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE
-from resolver.tables.threads import map_columns
+from resolver.threads import map_columns
 
 
 class CanonicalTexts(NamedTuple):

@@ -18,7 +18,7 @@ from resolver.tables.kinds import Kind
 from resolver.tables.quantities import number_form
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE
-from resolver.tables.threads import map_columns
+from resolver.threads import map_columns
 
 Done = TypeVar("Done")
 

@@ -1,5 +1,6 @@
 """The `resolver` command. Each command imports the engine itself, so that `--help` is quick."""
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -62,4 +63,10 @@ def main() -> None:
     """The installed command."""
     # Being told to stop unwinds like Ctrl-C does, so that half-written files are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    run()
+    # Importing the engine makes a million lasting objects. At the usual pace, and again on the way
+    # out, looking among them for garbage takes a second.
+    gc.set_threshold(50_000)
+    try:
+        run()
+    finally:
+        gc.freeze()

@@ -234,7 +234,7 @@ class MergeScorer:
                     contradict, np.minimum(odds[chunk], between / 2), odds[chunk]
                 )
         # Senior and Junior are two people, however much else they share.
-        stated = self.features.canonicalize.table.generations(proposals.members)
+        stated = self.features.canonicalize.table.generations[proposals.members]
         if len(odds) and not np.isnan(stated).all():
             stated = np.fmax.reduceat(stated, proposals.starts[:-1])
             odds[np.abs(stated[proposals.left] - stated[proposals.right]) > 0] = NEVER

@@ -18,6 +18,7 @@ from resolver.matching.context import Context, cosine_odds
 from resolver.matching.habits import Habits, observe
 from resolver.matching.network import Inputs, PairNetwork
 from resolver.matching.pairs import Pairs
+from resolver.threads import both
 
 SAMPLED_CELLS = 400_000
 STRANGERS = 2000
@@ -42,12 +43,15 @@ class Sample:
         which = np.flatnonzero(scramble(np.arange(len(pairs))) / 2.0**64 < share)
         drawn = scramble(np.arange(2 * min(STRANGERS, count * count))).astype(np.int64) % count
         one, other = drawn.reshape(2, -1)
-        context = Context.of(pairs, cosine_odds(pairs.cosine))
+        context, compared = both(
+            lambda: Context.of(pairs, cosine_odds(pairs.cosine)),
+            lambda: comparer.compare(pairs.left[which], pairs.right[which]),
+        )
         return Sample(
             comparer,
             pairs,
             which,
-            comparer.compare(pairs.left[which], pairs.right[which]),
+            compared,
             comparer.compare(one[one != other], other[one != other]),
             context.features(which),
             context.margins(which),

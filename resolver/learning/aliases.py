@@ -7,6 +7,7 @@ the same slot. A pair of wordings counts once for each entity that shows it.
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 
 from resolver.aliases import Alias, Dictionary, npmi
 from resolver.arrays import Floats, Ints
@@ -40,8 +41,10 @@ def learn_aliases(
             here = usable & (compared.column == column)
             pairs = compared.pair[here]
             values = np.sort(table.codes[np.stack([left[pairs], right[pairs]]), column], axis=0)
-            seen = np.unique(np.vstack([entity[pairs], values, differs[here]]), axis=1)
-            found += _in_column(table, seen, profile.name)
+            seen = pd.DataFrame(
+                np.vstack([entity[pairs], values, differs[here]]).T
+            ).drop_duplicates()
+            found += _in_column(table, seen.to_numpy().T, profile.name)
     return Dictionary(sorted(found, key=lambda it: (-it.count, it.scope, it.left, it.right)))
 
 

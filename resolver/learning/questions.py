@@ -15,6 +15,7 @@ POOL = 1500
 PLANNED = 40
 # The most instructive question is worth as much as settling this share of all matched pairs.
 TEACHING = 0.002
+ANSWER_NOISE = 5
 
 
 def choose_questions(
@@ -64,8 +65,8 @@ def _open(doubts: Links, labels: Ints, constraints: Constraints) -> Ints:
     group = components(count, *constraints.same.T)
 
     def keys(names: Ints, left: Ints, right: Ints) -> Ints:
-        low, high = np.sort(names[np.stack([left, right])], axis=0)
-        return np.asarray(low * count + high)
+        one, other = names[left], names[right]
+        return np.asarray(np.minimum(one, other) * count + np.maximum(one, other))
 
     settled = np.isin(keys(group, doubts.left, doubts.right), keys(group, *constraints.different.T))
     between = keys(labels, doubts.left, doubts.right)
@@ -85,26 +86,27 @@ def _ranked(
     spread = spreads(scorer)
     terms = correction_terms(scorer, pairs[:, 0], pairs[:, 1]) * spread
     asked = correction_terms(scorer, *answers[-POOL:, :2].T) * spread
-    # Solved over the answers, not over the terms, of which a wide table has thousands.
-    seen, noise = asked @ terms.T, 5 * np.eye(len(asked))
-    covariance = terms @ terms.T - seen.T @ np.linalg.solve(asked @ asked.T + noise, seen)
+    # The doubt about the correction's weights, each in units of its spread.
+    covariance = np.linalg.inv(np.eye(len(spread)) + asked.T @ asked / ANSWER_NOISE)
     weight = chance * (1 - chance)
-    order, fresh, entities = [], np.ones(len(pairs)), labels[pairs]
+    wanted = terms.T @ (terms * weight[:, None])
+    order, fresh, entities = [], np.ones(len(pairs)), labels[pairs.T]
     for step in range(min(MOST_QUESTIONS, len(pairs))):
         if step < PLANNED:
-            variance = np.diag(covariance)
-            taught = weight * (np.square(covariance) @ weight) / (1 + weight * variance)
+            moved = terms @ covariance
+            variance = np.einsum("pt,pt->p", moved, terms)
+            taught = weight * np.einsum("pt,pt->p", moved @ wanted, moved) / (1 + weight * variance)
             if step == 0:
                 unit = TEACHING / (taught.max() + 1e-12)
             worth = unit * taught + stake + 1e-12
         best = int(np.argmax(worth * fresh))
         order.append(best)
         # Variety: ask about other entities before coming back to these.
-        fresh[(entities[:, :, None] == entities[best]).any(axis=(1, 2))] *= 0.2
+        fresh[
+            np.logical_or.reduce([end == it for end in entities for it in entities[:, best]])
+        ] *= 0.2
         fresh[best] = -1
         if step < PLANNED:
-            shared = covariance[best].copy()
-            covariance -= np.outer(
-                shared, shared * weight[best] / (1 + weight[best] * shared[best])
-            )
+            gain = weight[best] / (1 + weight[best] * variance[best])
+            covariance -= gain * np.outer(moved[best], moved[best])
     return np.array(order)

@@ -85,10 +85,8 @@ class Comparer:
         self._tell_given_names_apart(low, high, own, distinct)
         level, shared = np.empty(len(low), dtype=np.int64), np.empty(len(low), dtype=np.float32)
         _complete(weights.value, table.number, low, high, distinct, level, shared)
-        cells = distinct.take(which, axis=0)
-        place = pair * codes.shape[1] + column
-        cells[:, LEAST_FOUND] = np.minimum(*found).take(place)
-        cells[:, MOST_FOUND] = np.maximum(*found).take(place)
+        cells = np.empty((len(pair), len(CELL)), dtype=np.float32)
+        _spread(distinct, found, pair, column, which, cells)
         scaled = np.log1p(sides / 4)
         scaled[:, :, trigrams.COVERED] = sides[:, :, trigrams.COVERED]
         whole = np.hstack([cosine[:, None], np.minimum(*scaled), np.maximum(*scaled)])
@@ -145,6 +143,18 @@ def _list_cells(
             cells[0, count], cells[1, count], cells[2, count] = pair, column, which
             count += 1
     return count, kinds
+
+
+@kernel
+def _spread(
+    distinct: Floats, found: Floats, pair: Ints, column: Ints, which: Ints, cells: Floats
+) -> None:
+    for at in range(len(cells)):
+        cell, measures = cells[at], distinct[which[at]]
+        for measure in range(LEAST_FOUND):
+            cell[measure] = measures[measure]
+        one, other = found[0, pair[at], column[at]], found[1, pair[at], column[at]]
+        cell[LEAST_FOUND], cell[MOST_FOUND] = min(one, other), max(one, other)
 
 
 @inner

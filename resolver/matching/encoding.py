@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from resolver.tables.normalise import generations, normalise_column
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE, flags
-from resolver.tables.threads import map_columns
+from resolver.threads import map_columns
 
 # Text past this length adds time, and next to nothing about what a record refers to.
 COMPARED_CHARACTERS = 600
@@ -48,31 +49,31 @@ class Encoded:
         rows, columns = np.nonzero(self.codes >= 0)
         return rows, self.codes[rows, columns]
 
-    def words_of(self, values: Ints) -> tuple[Ints, Ints]:
-        """For each word of these values, the value's position in `values`, and the word."""
-        first = self.values.first_word
-        run, place = expand(first[values + 1] - first[values])
-        return run, first[values][run] + place
+    @cached_property
+    def uses(self) -> Ints:
+        """How many records hold each value."""
+        return np.bincount(self.codes.ravel() + 1, minlength=len(self.texts) + 1)[1:]
 
     def value_keys(self) -> Hashes:
         """A hash of each value together with its column."""
-        return self.values.value_hash ^ scramble(self.column)
+        return self.values.value_hash ^ scramble(np.arange(len(self.profiles)))[self.column]
 
     def word_keys(self) -> Hashes:
         """A hash of each word together with its column."""
-        return self.values.word_hash ^ scramble(np.repeat(~self.column, self.values.word_counts))
+        scopes = scramble(~np.arange(len(self.profiles)))[self.column]
+        return self.values.word_hash ^ np.repeat(scopes, self.values.word_counts)
 
-    def generations(self, rows: Ints) -> Floats:
-        """The generation that each of these records' names states, or NaN."""
+    @cached_property
+    def generations(self) -> Floats:
+        """The generation that each record's names state, or NaN."""
         names = [at for at, profile in enumerate(self.profiles) if profile.kind is Kind.NAME]
-        codes = self.codes[rows][:, names]
-        stated = np.where(codes >= 0, self.number[codes] if len(self.number) else 0, np.nan)
-        return np.asarray(np.fmax.reduce(stated, axis=1, initial=np.nan))
+        stated = np.append(self.number, np.nan).astype(np.float32)[self.codes.T[names]]
+        return np.asarray(np.fmax.reduce(stated, axis=0, initial=np.nan))
 
     def record_keys(self) -> Hashes:
         """A hash of each record's normalised values."""
         keys = np.append(scramble(self.value_keys()), np.uint64(0))
-        return np.asarray(keys[self.codes].sum(axis=1, dtype=np.uint64))
+        return sum((keys[column] for column in self.codes.T), np.zeros(len(self), np.uint64))
 
 
 def evidence_columns(profiles: Sequence[ColumnProfile]) -> tuple[ColumnProfile, ...]:

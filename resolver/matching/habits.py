@@ -138,7 +138,7 @@ def observe(
     independence = _independence(sample.grid(SIMILARITY, count), match, strangers)
     paired = np.bincount(sample.column, sample.both * match[sample.pair], count)
     paired = (paired + 1) / (match.sum() + 2)
-    uses = np.bincount(table.cells()[1], minlength=len(table.texts))
+    uses = table.uses
     filled = np.bincount(table.column, uses, count)
     collisions = (np.bincount(table.column, uses * (uses - 1.0), count) + 0.5) / (filled**2 + 1)
     words = np.bincount(table.column, uses * table.values.word_counts, count) / (filled + 1e-9)

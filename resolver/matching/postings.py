@@ -20,6 +20,13 @@ COMMON, PAIRED_WORDS = 40, 5
 TRIGRAM_KEYS = 1_500_000
 
 
+class Shared(NamedTuple):
+    """The holders of each key that two records share, key after key, and how many each has."""
+
+    holders: Ints
+    sizes: Ints
+
+
 class Postings(NamedTuple):
     """Who holds each key, and which keys each record holds, the rarest first."""
 
@@ -58,18 +65,15 @@ def _list_terms(codes: Ints, values: Values, whole: Hashes, keys: Hashes) -> Non
                 keys[count], count = whole[value], count + 1
 
 
-def _sorted(count: int, rows: Ints, keys: Hashes) -> tuple[Ints, Ints]:
-    """The holders of each key that two records share, key after key, and how many each has.
-
-    The keys are overwritten.
-    """
+def _shared(count: int, rows: Ints, keys: Hashes) -> Shared:
+    """Sort out which records hold which keys. The keys are overwritten."""
     mask = np.uint64((1 << count.bit_length()) - 1)
     keys &= ~mask
     keys |= rows.astype(np.uint32)
     keys.sort()
     holders, sizes = np.empty(len(keys), np.int32), np.empty(len(keys) // 2, np.int64)
     held, shared = _list_holders(keys, mask, holders, sizes)
-    return holders[:held], sizes[:shared]
+    return Shared(holders[:held], sizes[:shared])
 
 
 @kernel
@@ -85,36 +89,42 @@ def _list_holders(packed: Hashes, mask: np.uint64, holders: Ints, sizes: Ints) -
     return end, shared
 
 
-def _by_record(count: int, holders: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+def _by_record(count: int, shared: Shared) -> tuple[Ints, Ints]:
     """The keys of each record, rarest first, and where each record's begin."""
-    first_key = offsets(np.bincount(holders, minlength=count))
-    keys = np.empty(len(holders), dtype=np.int32)
-    _hand_out(holders, offsets(sizes), stable_order(sizes), first_key.copy(), keys)
-    return keys, first_key
+    packed, rarest = np.empty(len(shared.holders), dtype=np.int64), stable_order(shared.sizes)
+    _pack(shared.holders, offsets(shared.sizes), rarest, packed)
+    packed.sort()
+    first_key = np.searchsorted(packed, np.arange(count + 1) << 32)
+    packed &= 0xFFFFFFFF
+    return rarest.astype(np.int32).take(packed), first_key
 
 
 @kernel
-def _hand_out(holders: Ints, first_holder: Ints, order: Ints, free: Ints, keys: Ints) -> None:
-    for key in order:
+def _pack(holders: Ints, first_holder: Ints, order: Ints, packed: Ints) -> None:
+    for rank, key in enumerate(order):
         for at in range(first_holder[key], first_holder[key + 1]):
-            prefetch(free, holders[min(at + 24, len(holders) - 1)])
-            prefetch(keys, free[holders[min(at + 12, len(holders) - 1)]])
-            keys[free[holders[at]]] = key
-            free[holders[at]] += 1
+            packed[at] = np.int64(holders[at]) << 32 | rank
 
 
-def _paired(count: int, holders: Ints, sizes: Ints) -> tuple[Ints, Hashes]:
+def _paired(count: int, words: Shared) -> tuple[Ints, Hashes]:
     """Keys for pairs of each record's rarest common terms."""
+    holders, sizes = words
     common = sizes > COMMON
-    keys, first = _by_record(count, holders[np.repeat(common, sizes)], sizes[common])
-    hashes, held = scramble(np.arange(common.sum())), np.diff(first)
-    rows, pairs = [], []
-    for later in range(1, PAIRED_WORDS):
-        able = np.flatnonzero(held > later)
-        for earlier in range(later):
-            rows.append(able.astype(np.int32))
-            pairs.append(hashes[keys[first[able] + earlier]] + hashes[keys[first[able] + later]])
-    return np.concatenate(rows), np.concatenate(pairs)
+    keys, first = _by_record(count, Shared(holders[np.repeat(common, sizes)], sizes[common]))
+    held = np.minimum(np.diff(first), PAIRED_WORDS)
+    rows = np.repeat(np.arange(count, dtype=np.int32), held * (held - 1) // 2)
+    pairs = np.empty(len(rows), dtype=np.uint64)
+    _pair(keys, first, scramble(np.arange(common.sum())), pairs)
+    return rows, pairs
+
+
+@kernel
+def _pair(keys: Ints, first: Ints, hashes: Hashes, pairs: Hashes) -> None:
+    count = 0
+    for row in range(len(first) - 1):
+        for later in range(first[row], min(first[row + 1], first[row] + PAIRED_WORDS)):
+            for earlier in range(first[row], later):
+                pairs[count], count = hashes[keys[earlier]] + hashes[keys[later]], count + 1
 
 
 def _trigram_keys(table: Encoded, weights: Weights) -> tuple[Ints, Hashes]:
@@ -129,13 +139,20 @@ def _trigram_keys(table: Encoded, weights: Weights) -> tuple[Ints, Hashes]:
     return chosen[rows][run[trigrams > 0]], scramble(trigrams[trigrams > 0])
 
 
-def postings(table: Encoded, weights: Weights) -> Postings:
-    """The postings of these records."""
-    count = len(table)
-    words = _sorted(count, *terms(table))
-    others = _paired(count, *words), _trigram_keys(table, weights)
-    parts = [words, *(_sorted(count, *keys) for keys in others)]
-    holders, sizes = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
-    share = np.repeat([1.0, 0.4, 0.3], [len(own) for _, own in parts])
-    worth = (share * np.log((count + 1) / sizes)).astype(np.float32)
-    return Postings(holders, offsets(sizes), *_by_record(count, holders, sizes), worth)
+def shared_words(table: Encoded) -> tuple[Shared, Shared]:
+    """The terms that records share, and the pairs of common terms."""
+    words = _shared(len(table), *terms(table))
+    return words, _shared(len(table), *_paired(len(table), words))
+
+
+def shared_trigrams(table: Encoded, weights: Weights) -> Shared:
+    return _shared(len(table), *_trigram_keys(table, weights))
+
+
+def postings(count: int, words: Shared, pairs: Shared, trigrams: Shared) -> Postings:
+    """The postings of `count` records that share these keys."""
+    parts = words, pairs, trigrams
+    shared = Shared(*map(np.concatenate, zip(*parts, strict=True)))
+    share = np.repeat([1.0, 0.4, 0.3], [len(part.sizes) for part in parts])
+    worth = (share * np.log((count + 1) / shared.sizes)).astype(np.float32)
+    return Postings(shared.holders, offsets(shared.sizes), *_by_record(count, shared), worth)

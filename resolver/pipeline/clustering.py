@@ -140,7 +140,7 @@ def entity_links(scorer: MergeScorer, labels: Ints, known: Links, workers: Worke
     codes = features.canonicalize(*clusters.records(large, RECORDS_CANONICALIZED), len(large))
     unbarred = np.full(len(large), -1)
     entities = replace(table, codes=codes, sources=unbarred)
-    pairs = find_pairs(entities, pair_scorer.comparer.weights, unbarred, workers)
+    pairs = find_pairs(entities, lambda: pair_scorer.comparer.weights, unbarred, workers)
     found = pairs.copies.spread(Links(pairs.left, pairs.right, pairs.cosine))
     tied = Ties.of(known).contracted(labels)
     keys = large[found.left] * len(labels) + large[found.right]

@@ -5,7 +5,7 @@ entity holds more than half of all the records that are.
 """
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from resolver.arrays import Bools, Floats, Ints
 from resolver.joint.links import Links
@@ -29,21 +29,23 @@ def confidence_inputs(labels: Ints, links: Links, merges: Links) -> Floats:
     count, sizes = len(labels), np.bincount(labels)[labels]
     chances, totals = [], []
     for pairs in (links, merges):
-        ends, chance = np.concatenate([pairs.left, pairs.right]), np.tile(pairs.probability, 2)
-        inside = np.tile(labels[pairs.left] == labels[pairs.right], 2)
-        for side in (inside, ~inside):
-            best, entity_best = np.zeros((2, count))
-            np.maximum.at(best, ends[side], chance[side])
+        inside = labels[pairs.left] == labels[pairs.right]
+        within = pairs.take(np.flatnonzero(inside))
+        for side in (within, pairs.take(np.flatnonzero(~inside))):
+            best, total, entity_best = np.zeros((3, count))
+            for ends in (side.left, side.right):
+                np.maximum.at(best, ends, side.probability)
+                total += np.bincount(ends, side.probability, count)
             np.maximum.at(entity_best, labels, best)
-            total = np.bincount(ends[side], chance[side], count)
             chances += [best, entity_best[labels]]
-            totals += [np.log1p(total), np.log1p(np.bincount(labels, total)[labels] / sizes)]
+            totals += [total, np.bincount(labels, total)[labels] / sizes]
         weakest = np.ones(count)
-        np.minimum.at(weakest, labels[ends[inside]], chance[inside])
+        np.minimum.at(weakest, labels[within.left], within.probability)
         chances.append(weakest[labels])
-    odds = logit(np.clip(chances, LEAST, 1 - LEAST)) / 4
-    features = [*odds, *totals, sizes == 1, sizes == 2, np.log(np.minimum(sizes, 50)) / 2]
-    return np.stack(features, axis=1).astype(np.float32)
+    clipped = np.array(chances, dtype=np.float32).clip(LEAST, 1 - LEAST)
+    odds, masses = np.log(clipped / (1 - clipped)) / 4, np.log1p(totals, dtype=np.float32)
+    features = [*odds, *masses, sizes == 1, sizes == 2, np.log(np.minimum(sizes, 50)) / 2]
+    return np.array(features, dtype=np.float32).T
 
 
 def confidence(network: Network, labels: Ints, links: Links, merges: Links) -> Floats:

@@ -114,7 +114,9 @@ class Matcher:
             links = Links(left, right, expit(scorer.odds(left, right)))
         else:
             comparer = scorer.comparer
-            pairs = find_pairs(comparer.table, comparer.weights, np.full(count, -1), Threads())
+            pairs = find_pairs(
+                comparer.table, lambda: comparer.weights, np.full(count, -1), Threads()
+            )
             odds = scorer.odds(pairs.left, pairs.right)
             links = Scored(pairs, odds, np.zeros(len(odds))).links()
         links = links.take(links.probability >= PLAUSIBLE)
@@ -153,7 +155,7 @@ class Matcher:
         knowledge, scorer, old = self.knowledge, self._scorer(known, new), len(known)
         table, prior, workers = scorer.comparer.table, knowledge.model.prior, Threads()
         barred = table.sources if knowledge.one_per_source else np.full(len(table), -1)
-        pairs = find_pairs(table, scorer.comparer.weights, barred, workers)
+        pairs = find_pairs(table, lambda: scorer.comparer.weights, barred, workers)
         links = score_pairs(scorer, pairs, prior.context, workers).links()
         links = links.take(np.maximum(links.left, links.right) >= old)
         merge_scorer = knowledge.merge_scorer(scorer)

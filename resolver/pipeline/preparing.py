@@ -4,8 +4,9 @@ The records are first put in an order that follows their content, and every late
 by that order. This is why shuffling a table changes nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -19,11 +20,12 @@ from resolver.matching.crowds import with_crowds
 from resolver.matching.encoding import Encoded, encode
 from resolver.matching.frequencies import Frequencies, Weights
 from resolver.matching.pairs import Copies, Pairs
-from resolver.matching.postings import postings
-from resolver.matching.vectors import vectors
-from resolver.pipeline.workers import Workers, both
+from resolver.matching.postings import Shared, postings, shared_trigrams, shared_words
+from resolver.matching.vectors import Vectors, vectors
+from resolver.pipeline.workers import Workers
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
+from resolver.threads import both
 
 RECORDS_PER_TASK = 2500
 MOST_TASKS = 200
@@ -52,15 +54,18 @@ def in_content_order(records: Records, profiles: Sequence[ColumnProfile]) -> tup
     """The engine's order of the rows, and the records encoded in that order."""
     table = encode(records, profiles)
     keys = table.record_keys()
-    tied = np.flatnonzero(pd.Series(keys).duplicated(keep=False))
-    typed = np.zeros(len(keys), dtype=np.uint64)
-    for name in records.attributes:
-        typed[tied] += pd.util.hash_array(records.cells[name].take(tied).to_numpy(dtype=object))
-    by_id = np.zeros(len(keys), dtype=np.int64)
-    by_id[tied] = pd.factorize(records.ids[tied], sort=True)[0]
-    # Values are numbered alphabetically, so records that sort together tend to share values.
-    leading = table.codes[:, _most_varied(table)] if table.profiles else by_id
-    order = np.lexsort((by_id, typed, table.sources, keys, leading))
+    order = np.argsort(keys)
+    same = np.diff(keys[order]) == 0
+    places = np.flatnonzero(np.append(same, False) | np.append(False, same))
+    tied = order[places]
+    typed = np.zeros(len(tied), dtype=np.uint64)
+    for column in map(records.distinct, records.attributes):
+        typed += pd.util.hash_array(column.values[column.codes[tied]])
+    by_id = pd.factorize(records.ids[tied], sort=True)[0]
+    order[places] = tied[np.lexsort((by_id, typed, table.sources[tied], keys[tied]))]
+    if table.profiles:
+        # Values are numbered alphabetically, so records that sort together tend to share values.
+        order = order[stable_order(table.codes[order, _most_varied(table)] + 1)]
     return order, table.take(order)
 
 
@@ -69,14 +74,25 @@ def _most_varied(table: Encoded) -> int:
 
 
 def find_pairs(
-    table: Encoded, weights: Weights, barred: Ints, workers: Workers, copies: Copies | None = None
+    table: Encoded,
+    weigh: Callable[[], Weights],
+    barred: Ints,
+    workers: Workers,
+    copies: Copies | None = None,
 ) -> Pairs:
-    """The candidate pairs of these records."""
+    """The candidate pairs of these records. Their words are indexed while they are weighed."""
     copies = copies or Copies.of(table, barred)
     rows = np.flatnonzero((copies.sizes > 0) & (table.codes >= 0).any(axis=1))
     distinct = table.take(rows)
-    parts = both(lambda: postings(distinct, weights), lambda: vectors(distinct.codes, weights))
-    index = candidates.Index(*parts, barred[rows].astype(np.int64))
+
+    def by_trigram() -> tuple[Shared, Vectors]:
+        weights = weigh()
+        return shared_trigrams(distinct, weights), vectors(distinct.codes, weights)
+
+    (words, pairs), (trigrams, compared) = both(lambda: shared_words(distinct), by_trigram)
+    index = candidates.Index(
+        postings(len(rows), words, pairs, trigrams), compared, barred[rows].astype(np.int64)
+    )
     tasks = min(-(-len(rows) // RECORDS_PER_TASK), MOST_TASKS)
     chunks = np.array_split(np.arange(len(rows)), tasks) if tasks else []
     repeated = np.flatnonzero((copies.sizes[rows] > 1) & (barred[rows] < 0))
@@ -94,8 +110,9 @@ def prepare(
     known = alias_keys(aliases, table.profiles)
 
     def search(copies: Copies) -> tuple[Comparer, Pairs]:
-        weights = Frequencies.of(table, (copies.sizes > 0) * 1.0).weigh(table)
-        return Comparer(table, weights, known), find_pairs(table, weights, barred, workers, copies)
+        weigh = cache(lambda: Frequencies.of(table, (copies.sizes > 0) * 1.0).weigh(table))
+        pairs = find_pairs(table, weigh, barred, workers, copies)
+        return Comparer(table, weigh(), known), pairs
 
     def counted(pairs: Pairs) -> Prepared:
         frequencies = Frequencies.of(table, pairs.record_weights)

@@ -27,11 +27,12 @@ from resolver.pipeline.resolution import Resolution
 from resolver.pipeline.scoring import Scored, corrected, odds_of, score_pairs
 from resolver.pipeline.sources import check_sources, looks_one_per_source
 from resolver.pipeline.stages import Stages
-from resolver.pipeline.workers import Workers, both, workers_at
+from resolver.pipeline.workers import Workers, workers_at
 from resolver.progress import Progress, silent
 from resolver.settings import Settings
 from resolver.tables.profile import profile
 from resolver.tables.records import Records
+from resolver.threads import both
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,13 +113,17 @@ def match(
         prepared = prepare(order, table, settings.one_per_source, given, workers)
     with stage("adapt"):
         sample = Sample.of(prepared.comparer, prepared.pairs)
-        adapted = adapt(sample, model.prior.first, given, settings.rejected_aliases, learn_aliases)
+        rejected = settings.rejected_aliases
+        adapted, cohesion = both(
+            lambda: adapt(sample, model.prior.first, given, rejected, learn_aliases),
+            lambda: Cohesion.of(table, prepared.pairs.record_weights),
+        )
         knowledge = Knowledge(
             profiles,
             replace(model, aliases=adapted.aliases),
             prepared.frequencies,
             adapted.habits,
-            Cohesion.of(table, prepared.pairs.record_weights),
+            cohesion,
             adapted.comparer.aliases,
             settings.one_per_source,
             settings.threshold,

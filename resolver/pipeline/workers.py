@@ -37,13 +37,6 @@ class Threads:
             pool.shutdown(cancel_futures=True)
 
 
-def both(first: Callable[[], Shared], second: Callable[[], Done]) -> tuple[Shared, Done]:
-    """Two unrelated results, worked out side by side in this process."""
-    with ThreadPoolExecutor(1) as pool:
-        later = pool.submit(second)
-        return first(), later.result()
-
-
 @contextmanager
 def workers_at(scheduler: str | None) -> Iterator[Workers]:
     """This machine's cores, or the workers of the Dask scheduler at this address."""

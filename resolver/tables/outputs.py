@@ -11,7 +11,7 @@ from resolver.arrays import Floats, Ints, Strings
 from resolver.tables.cells import TEXT, text_frame
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE
-from resolver.tables.threads import map_ahead
+from resolver.threads import map_ahead
 
 Texts: TypeAlias = Strings | pa.Array
 """Arrow's text goes into a frame as it is; Python's strings are converted one by one."""

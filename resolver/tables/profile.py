@@ -22,9 +22,9 @@ from resolver.tables.quantities import has_decimal_comma
 from resolver.tables.records import Records
 from resolver.tables.row_ids import row_id_reason
 from resolver.tables.strangers import Strangers
-from resolver.tables.threads import map_columns
 from resolver.tables.wide import narrowed
 from resolver.tables.wording import listed, quoted
+from resolver.threads import map_columns
 
 __all__ = ["ColumnProfile", "profile"]
 

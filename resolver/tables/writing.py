@@ -21,8 +21,8 @@ from resolver.tables.csv_lines import csv_lines
 from resolver.tables.formats import Format, output_paths
 from resolver.tables.staging import staged
 from resolver.tables.texts import TYPE
-from resolver.tables.threads import map_ahead
 from resolver.tables.wording import quoted
+from resolver.threads import map_ahead
 
 __all__ = ["Format", "Frames", "table_bytes", "write_table", "write_tables"]
 

@@ -1,4 +1,4 @@
-"""Work on several columns or batches at once, where that is worth the start of threads."""
+"""Work side by side in this process, where that is worth the start of threads."""
 
 import os
 from collections import deque
@@ -14,6 +14,13 @@ Result = TypeVar("Result")
 _LEAST_ROWS = 20_000
 # Part of the work holds the interpreter, and each column in hand takes memory.
 _MOST_THREADS = 4
+
+
+def both(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
+    """Two results that do not depend on each other."""
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(second)
+        return first(), later.result()
 
 
 def map_columns(
