@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit, logit
 
 from resolver.arrays import Floats, Ints, offsets, stable_order
@@ -14,7 +15,7 @@ from resolver.joint.links import Links, Merges, components
 from resolver.joint.proposals import Proposals, Scorer, Ties
 from resolver.matching.scorer import ODDS, SHIFT
 from resolver.pipeline.preparing import find_pairs
-from resolver.pipeline.scoring import judge_all
+from resolver.pipeline.scoring import judge_hopeful
 from resolver.pipeline.workers import Workers
 
 # Each round of a task has a fixed cost, so a table is cut into few tasks, of a bounded size.
@@ -142,10 +143,11 @@ def entity_links(scorer: MergeScorer, labels: Ints, known: Links, workers: Worke
     entities = replace(table, codes=codes, sources=unbarred)
     pairs = find_pairs(entities, lambda: pair_scorer.comparer.weights, unbarred, workers)
     found = pairs.copies.spread(Links(pairs.left, pairs.right, pairs.cosine))
-    tied = Ties.of(known).contracted(labels)
+    tied = Ties.of(known.between(labels)).contracted(labels)
     keys = large[found.left] * len(labels) + large[found.right]
-    found = found.take(~np.isin(keys, tied.left * len(labels) + tied.right))
-    verdicts = judge_all(pair_scorer, found.left, found.right, workers, codes=codes)
-    found = replace(found, probability=expit(verdicts[:, ODDS] + verdicts[:, SHIFT]))
+    found = found.take(~pd.Index(keys).isin(tied.left * len(labels) + tied.right))
+    candidates = found.left, found.right, found.probability
+    worth, verdicts, _ = judge_hopeful(pair_scorer, codes, candidates, workers)
+    found = replace(found.take(worth), probability=expit(verdicts[:, ODDS] + verdicts[:, SHIFT]))
     found = found.take(found.probability >= LEAST_CHANCE_AGAIN)
     return found.renumbered(clusters.members[clusters.starts[large]])

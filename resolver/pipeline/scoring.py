@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from resolver.arrays import Floats, Ints
@@ -26,6 +28,8 @@ PAIRS_PER_TASK = 40_000
 # Past this many pairs, a sample of them trains a screen. What it leaves out gets its guess, up to
 # these log-odds, which are not plausible.
 ALL_COMPARED, SAMPLED_PAIRS, UNCOMPARED = 100_000, 20_000, -4.5
+Candidates = tuple[Ints, Ints, Floats]
+"""Pairs of rows, and their cosines."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,22 +47,22 @@ class Scored:
         return self.pairs.copies.spread(links.take(links.probability >= least))
 
 
-def _chunks(which: Ints) -> list[Ints]:
-    return np.split(which, range(PAIRS_PER_TASK, len(which), PAIRS_PER_TASK))
+def _chunks(items: NDArray[Any]) -> list[NDArray[Any]]:
+    return np.split(items, range(PAIRS_PER_TASK, len(items), PAIRS_PER_TASK))
 
 
-def _judge(shared: tuple[PairScorer, Ints | None], pairs: tuple[Ints, Ints]) -> Floats:
+def _judge(shared: tuple[PairScorer, Ints], pairs: tuple[Ints, Ints]) -> Floats:
     scorer, codes = shared
     return scorer.verdicts(*pairs, codes)
 
 
-def judge_all(
+def _judge_all(
     scorer: PairScorer,
+    codes: Ints,
     left: Ints,
     right: Ints,
     workers: Workers,
     advance: Callable[[float], None] = lambda done: None,
-    codes: Ints | None = None,
 ) -> Floats:
     """`scorer.verdicts`, shared among the workers."""
     tasks = list(zip(_chunks(left), _chunks(right), strict=True))
@@ -69,23 +73,29 @@ def judge_all(
     return np.vstack(parts)
 
 
-def _guess(screen: Screen, pairs: tuple[Ints, Ints, Floats]) -> Floats:
+def _guess(screen: Screen, pairs: Candidates) -> Floats:
     return screen.guess(*pairs)
 
 
-def _screened(scorer: PairScorer, pairs: Pairs, workers: Workers) -> tuple[Ints, Floats]:
-    """The pairs worth comparing, and log-odds for the others."""
-    every = np.arange(len(pairs))
-    if len(pairs) <= ALL_COMPARED:
-        return every, np.zeros(len(pairs), dtype=np.float32)
-    sample = every[:: len(pairs) // SAMPLED_PAIRS]
-    drawn = pairs.left[sample], pairs.right[sample]
-    screen = Screen.of(
-        scorer.comparer.table.codes, *drawn, pairs.cosine[sample], scorer.odds(*drawn)
-    )
-    tasks = list(zip(*map(_chunks, (pairs.left, pairs.right, pairs.cosine)), strict=True))
-    guess = np.concatenate(list(workers.map(_guess, screen, tasks)))
-    return every[guess >= screen.least], np.minimum(guess, UNCOMPARED)
+def judge_hopeful(
+    scorer: PairScorer,
+    codes: Ints,
+    pairs: Candidates,
+    workers: Workers,
+    advance: Callable[[float], None] = lambda done: None,
+) -> tuple[Ints, Floats, Floats]:
+    """The positions of the pairs worth comparing, their verdicts, and log-odds for the others."""
+    left, right, cosine = pairs
+    worth, guess = np.arange(len(left)), np.zeros(len(left), dtype=np.float32)
+    if len(left) > ALL_COMPARED:
+        drawn = slice(None, None, len(left) // SAMPLED_PAIRS)
+        odds = scorer.odds(left[drawn], right[drawn], codes)
+        screen = Screen.of(codes, left[drawn], right[drawn], cosine[drawn], odds)
+        tasks = list(zip(_chunks(left), _chunks(right), _chunks(cosine), strict=True))
+        guess = np.concatenate(list(workers.map(_guess, screen, tasks)))
+        worth = worth[guess >= screen.least]
+    found = _judge_all(scorer, codes, left[worth], right[worth], workers, advance)
+    return worth, found, np.minimum(guess, UNCOMPARED)
 
 
 def context_inputs(context: Context, habits: Habits, which: Ints | slice) -> Floats:
@@ -117,8 +127,8 @@ def score_pairs(
     advance: Callable[[float], None] = lambda done: None,
 ) -> Scored:
     """Score the candidate pairs."""
-    worth, odds = _screened(scorer, pairs, workers)
-    found = judge_all(scorer, pairs.left[worth], pairs.right[worth], workers, advance)
+    codes, candidates = scorer.comparer.table.codes, (pairs.left, pairs.right, pairs.cosine)
+    worth, found, odds = judge_hopeful(scorer, codes, candidates, workers, advance)
     shift = np.zeros_like(odds)
     odds[worth], shift[worth] = found[:, ODDS], found[:, SHIFT]
     revised = in_context(pairs, odds, worth, scorer.habits, context, workers)
@@ -139,7 +149,9 @@ def corrected(
     pairs = scored.pairs
     scorer = replace(scorer, correction=fit_correction(scorer, labelled, odds))
     alive = np.flatnonzero(scored.odds > HOPELESS)
-    found = judge_all(scorer, pairs.left[alive], pairs.right[alive], workers)
+    found = _judge_all(
+        scorer, scorer.comparer.table.codes, pairs.left[alive], pairs.right[alive], workers
+    )
     odds, shift = scored.odds.copy(), np.zeros(len(pairs), dtype=np.float32)
     shift[alive] = found[:, SHIFT]
     if scored.verdicts:
