@@ -176,7 +176,16 @@ class Matcher:
         entity = Merges(own[made.left], own[made.right], made.probability, len(named)).labels_at(0)
         labels = named[np.unique(entity, return_index=True)[1]][entity[own]]
         sure = confidence(prior.confidence, entity[own], links, made)
-        return Placement(labels[old:], sure[old:], links, _bridges(links, labels, old, floor))
+        every = Links.join([links, _to_known_copies(pairs.copies.first, labels, old)])
+        return Placement(labels[old:], sure[old:], links, _bridges(every, labels, old, floor))
+
+
+def _to_known_copies(group: Ints, labels: Ints, old: int) -> Links:
+    """Link new records to two of the entities that hold their copies: links reach only one."""
+    records = pd.DataFrame({"group": group, "label": labels}).reset_index()
+    known = records[:old].drop_duplicates(["group", "label"]).groupby("group").head(2)
+    left, right = known.merge(records[old:], on="group")[["index_x", "index_y"]].to_numpy().T
+    return Links(left, right, np.ones(len(left)))
 
 
 def _bridges(links: Links, labels: Ints, old: int, least: float) -> Ints:

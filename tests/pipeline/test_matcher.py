@@ -76,6 +76,12 @@ def test_a_record_that_bridges_two_entities_joins_one_and_is_reported(records, m
     assert placed.bridges[:, 0].tolist() == [10]
 
 
+def test_a_copy_of_two_records_that_were_split_is_a_bridge():
+    known = Records.from_frame(with_rows(STRANGERS[2]))
+    placed = run(known).matcher.place(known.take(np.array([0])), known, np.arange(11))
+    assert sorted([*placed.labels, *placed.bridges[:, 1]]) == [0, 3]
+
+
 def test_indexed_records_are_found_by_later_ones(records):
     blobs = run(records).matcher.dump()
     row = ["Zubin Kettleworth", "1950-05-05", "3 Vennel", "Wick", "01955 496 700"]
