@@ -24,12 +24,13 @@ from resolver.aliases import Dictionary
 from resolver.arrays import Bools, Floats, Ints
 from resolver.constraints import Constraints
 from resolver.joint.cohesion import Cohesion
-from resolver.joint.features import MergeFeatures, MergeScorer
+from resolver.joint.features import START_WEIGHTS, MergeFeatures, MergeScorer
 from resolver.joint.hypotheses import Canonicalizer
 from resolver.joint.links import Links
 from resolver.joint.system import System
 from resolver.learning.adaptation import Adaptation, Sample, adapt
 from resolver.learning.merges import MergeExamples, fit_merge_weights, merge_examples
+from resolver.learning.model import Model
 from resolver.learning.prior import Prior
 from resolver.matching.context import Context, cosine_odds
 from resolver.matching.network import Inputs, Network, PairNetwork
@@ -138,7 +139,10 @@ def fit_merges(
             share = 50_000 * each.table.weight / (len(found.truth) + SMALL)
             examples[system].append(replace(found, weight=found.weight * share))
     examples[System.MENTION_ONLY] = [it.without_entities() for it in examples[System.JOINT]]
-    return {system: fit_merge_weights(own, {}, penalty=10) for system, own in examples.items()}
+    return {
+        system: fit_merge_weights(own, START_WEIGHTS.get(system, {}), penalty=10)
+        for system, own in examples.items()
+    }
 
 
 def fit_confidence(
@@ -167,8 +171,9 @@ def fit_prior(tables: Sequence[Adapted], first: PairNetwork) -> Prior:
         revised = in_context(pairs, own, every, each.adaptation.habits, context, Threads())
         linked.append((each, Scored(pairs, revised, np.zeros(len(own))).links()))
     merge = fit_merges(linked, evidence)
-    confidence = fit_confidence(linked, evidence, merge[System.JOINT])
-    return Prior(first, evidence, context, merge, confidence)
+    prior = Prior(first, evidence, context, merge, Network(()))
+    weights = Model(prior=prior).merge_weights
+    return replace(prior, confidence=fit_confidence(linked, evidence, weights))
 
 
 def write_prior(tables: Sequence[Adapted], first: PairNetwork, fold: int) -> None:

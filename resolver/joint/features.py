@@ -33,6 +33,11 @@ NEVER = -20.0
 # Two entities contradict each other below these log-odds, given a disagreement this surprising.
 UNLIKELY, SURPRISING = -1.0, 0.6
 SCORE_BINS = (0.1, 0.5, 0.9)
+# A slip seldom wins a vote, so a surprising disagreement between canonical records says more the
+# more records stand behind both. Without this, vague records chain namesakes into one entity.
+VOTED_APART = "entities: surprise above 1, by smaller size"
+START_WEIGHTS: Mapping[System, Mapping[str, float]] = {System.JOINT: {VOTED_APART: -1.0}}
+"""The weights to which fitting adds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +154,7 @@ class MergeFeatures:
             "entities: surprise": np.minimum(between.surprise, 3),
             "entities: surprise, if unlikely": np.minimum(between.surprise, 3)
             * expit(-between.odds),
+            VOTED_APART: np.clip(between.surprise - 1, 0, 2) * np.log(smaller),
             "entities: probability": expit(between.odds),
             "entities: exact": between.equal,
             "entities: cosine": between.cosine,

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from resolver.aliases import Alias, Dictionary
 from resolver.errors import InputError
-from resolver.joint.features import BY_COLUMN
+from resolver.joint.features import BY_COLUMN, START_WEIGHTS
 from resolver.joint.system import System
 from resolver.learning.prior import Prior
 from resolver.matching.scorer import COLUMN_TERMS, WHOLE_TERMS, Correction
@@ -64,8 +64,8 @@ class Model:
 
     @property
     def merge_weights(self) -> dict[str, float]:
-        base = self.prior.merge[self.system]
-        return {name: base.get(name, 0) + self.merge.get(name, 0) for name in [*base, *self.merge]}
+        parts = START_WEIGHTS.get(self.system, {}), self.prior.merge[self.system], self.merge
+        return {name: sum(it.get(name, 0) for it in parts) for part in parts for name in part}
 
     @property
     def detailed(self) -> bool:
