@@ -47,15 +47,14 @@ def choose_questions(
 
 def _merged_sizes(merges: Links, count: int) -> Floats:
     """About how many records each merge has on its two sides."""
-    sizes, open_, labels = np.ones((len(merges), 2)), np.arange(len(merges)), np.arange(count)
+    sizes, later = np.ones((len(merges), 2)), np.arange(len(merges))
+    labels: Ints = np.arange(count)
     for level in (0.9999, 0.99, 0.95, 0.85, 0.7, 0.6, 0.5, 0.35, 0.2):
-        ends, made = (
-            np.stack([merges.left[open_], merges.right[open_]]),
-            merges.probability[open_] >= level,
-        )
-        labels = components(int(labels.max(initial=-1)) + 1, *labels[ends[:, made]])[labels]
-        open_ = open_[~made]
-        sizes[open_] = np.bincount(labels)[labels[ends[:, ~made]]].T
+        made = merges.probability[later] >= level
+        now, later = merges.take(later[made]).renumbered(labels), later[~made]
+        labels = components(int(labels.max(initial=-1)) + 1, now.left, now.right)[labels]
+        ends = labels[np.stack([merges.left[later], merges.right[later]], axis=1)]
+        sizes[later] = np.bincount(labels)[ends]
     return sizes
 
 

@@ -59,8 +59,7 @@ class Context:
         )
         likely = csr_array(half + half.T)
         likely.sort_indices()
-        highest = highest[pairs.copies.sizes > 0] if count else np.zeros(1)
-        tops = np.percentile(highest, np.arange(101))
+        tops = np.percentile(highest[pairs.copies.sizes > 0] if count else [0], np.arange(101))
         return Context(
             pairs,
             odds,

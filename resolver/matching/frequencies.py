@@ -50,7 +50,7 @@ class Frequencies:
     def of(table: Encoded, weights: Floats) -> "Frequencies":
         """Count a table whose records have these weights."""
         each = np.repeat(weights.astype(np.float64), len(table.profiles))
-        uses = np.bincount(table.codes.ravel() + 1, each, len(table.texts) + 1)[1:]
+        uses = np.bincount(table.codes.ravel() + 1, each, len(table.texts) + 1)[1:].astype(float)
         keys = np.concatenate([table.value_keys(), table.word_keys()])
         terms = Counts.of(keys, np.concatenate([uses, np.repeat(uses, table.values.word_counts)]))
         return Frequencies(float(weights.sum()), terms, count_trigrams(table.values, uses))

@@ -20,7 +20,7 @@ class Network:
         return len(self.layers[0]) - 1
 
     def __call__(self, features: Floats) -> Floats:
-        values = features.astype(np.float32, copy=False)
+        values: Floats = features.astype(np.float32, copy=False)
         for layer in self.layers[:-1]:
             values = values @ layer[:-1]
             _activate(values, layer[-1:], np.zeros(len(values), dtype=np.int64))

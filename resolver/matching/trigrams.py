@@ -51,7 +51,7 @@ def _count(chars: Ints, bounds: Ints, uses: Floats, counts: Floats) -> None:
 def count_trigrams(values: Values, uses: Floats) -> Floats:
     """How often each slot's trigrams occur, if each value is used this often."""
     counts = np.zeros(SLOTS)
-    _count(values.chars, values.bounds, uses.astype(np.float64), counts)
+    _count(values.chars, values.bounds, uses, counts)
     return counts.astype(np.float32)
 
 

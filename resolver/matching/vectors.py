@@ -1,6 +1,6 @@
 """Each record's trigrams in one run of memory, for cosines by the million.
 
-These are the cosines that `trigrams.coverage` finds, but for the rounding of `damping`.
+The cosines are those of `trigrams.coverage`, except that the damping of long values is rounded.
 """
 
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from resolver.matching.trigrams import SLOT_BITS
 
 # An entry holds a trigram's number in its low bits, and its damping in the others.
 _TRIGRAM = (1 << SLOT_BITS) - 1
-_UNDAMPED = (1 << 32 - SLOT_BITS) - 1
+_UNDAMPED = 1 << 31 - SLOT_BITS  # A power of two, so that it adds no rounding.
 _ENTRIES_PER_LINE = 16
 
 
@@ -23,7 +23,7 @@ class Vectors(NamedTuple):
 
     entries: Ints
     starts: Ints
-    lengths: Floats
+    squared_lengths: Floats
     squares: Floats
     """The square of each trigram's weight."""
 
@@ -65,7 +65,7 @@ def _fill(codes: Ints, weights: Weights, place: Ints, made: Vectors) -> None:
             square += (
                 made.squares[entry & np.uint32(_TRIGRAM)] * np.float32(entry >> SLOT_BITS) ** 2
             )
-        made.starts[row + 1], made.lengths[row] = end, np.sqrt(square)
+        made.starts[row + 1], made.squared_lengths[row] = end, square
 
 
 def cosines(of: Vectors, rows: Ints, others: Ints) -> Floats:
@@ -80,12 +80,13 @@ def _multiply(of: Vectors, rows: Ints, others: Ints, dense: Floats, found: Float
     entries, starts, mask, last = of.entries, of.starts, np.uint32(_TRIGRAM), len(rows) - 1
     for each in range(len(rows)):
         own = entries[starts[rows[each]] : starts[rows[each] + 1]]
+        square = np.float64(of.squared_lengths[rows[each]])
         for entry in own:
             dense[entry & mask] = of.squares[entry & mask] * np.float32(entry >> SLOT_BITS)
         for at in range(others.shape[1]):
             later, soon = others[min(each + 2, last), at], others[min(each + 1, last), at]
             prefetch(starts, later)
-            prefetch(of.lengths, later)
+            prefetch(of.squared_lengths, later)
             for line in range(6):
                 prefetch(entries, starts[soon] + line * _ENTRIES_PER_LINE)
             other = others[each, at]
@@ -93,6 +94,7 @@ def _multiply(of: Vectors, rows: Ints, others: Ints, dense: Floats, found: Float
                 product = np.float32(0)
                 for entry in entries[starts[other] : starts[other + 1]]:
                     product += dense[entry & mask] * np.float32(entry >> SLOT_BITS)
-                found[each, at] = product / max(of.lengths[rows[each]] * of.lengths[other], 1e-9)
+                lengths = np.sqrt(square * of.squared_lengths[other])
+                found[each, at] = product / max(lengths, 1e-9)
         for entry in own:
             dense[entry & mask] = 0

@@ -74,6 +74,25 @@ def test_edits_agree_with_rapidfuzz(left, right):
     assert measures(left, right)["few edits"] == pytest.approx(expected, abs=1e-6)
 
 
+@given(
+    st.text("abcd", min_size=6, max_size=20),
+    st.lists(
+        st.tuples(st.integers(0, 19), st.integers(0, 3), st.text("abcd", max_size=2)), max_size=4
+    ),
+)
+def test_edits_of_nearly_equal_values_agree_with_rapidfuzz(left, changes):
+    right = left
+    for at, length, new in changes:
+        right = (
+            right[:at]
+            + (right[at : at + length][::-1] if new == "a" else new)
+            + right[at + length :]
+        )
+    edits = OSA.distance(left, right := right or "a")
+    expected = (edits < 4) * (1 - edits / max(len(left), len(right))) ** 2
+    assert measures(left, right)["few edits"] == pytest.approx(expected, abs=1e-6)
+
+
 def test_a_fact_in_another_column_is_found():
     columns = {"a": ["Blue Train Coltrane", "Blue Train"], "b": ["", "Coltrane"]}
     compared = comparer(columns).compare(np.array([0]), np.array([1]))

@@ -17,6 +17,8 @@ def test_a_cluster_gives_the_local_result_also_when_a_worker_is_killed(monkeypat
 
     monkeypatch.setattr(preparing, "RECORDS_PER_TASK", 300)
     monkeypatch.setattr(scoring, "PAIRS_PER_TASK", 200)
+    monkeypatch.setattr(scoring, "ALL_COMPARED", 1000)
+    monkeypatch.setattr(scoring, "SAMPLED_PAIRS", 1000)
     records, _ = sample_people(1500)
     local = run(records)
     with (

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,10 +10,10 @@ from resolver.joint.agglomerate import EXHAUSTIVE
 from resolver.joint.links import Links
 from resolver.joint.proposals import Proposals, Ties
 from resolver.metrics import pairwise
-from resolver.pipeline import clustering, run
+from resolver.pipeline import clustering, run, scoring
 from resolver.pipeline.confidence import is_right
 from resolver.pipeline.stages import Stages
-from resolver.pipeline.steps import match
+from resolver.pipeline.steps import conclude, match
 from resolver.pipeline.workers import Threads
 from resolver.progress import silent
 from resolver.samples import citations, companies, people
@@ -120,7 +122,7 @@ def test_the_order_of_rows_and_columns_changes_nothing(make):
 def test_cutting_the_work_into_more_parts_changes_nothing(monkeypatch):
     records, _ = sample_people(500)
     whole = run(records).labels
-    monkeypatch.setattr(clustering, "LINKS_PER_TASK", 60)
+    monkeypatch.setattr(clustering, "MOST_LINKS", 60)
     assert partition(run(records).labels) == partition(whole)
 
 
@@ -143,6 +145,39 @@ def test_the_real_scorer_at_one_merge_a_round_equals_algorithm_1(seed):
     )
     fast = cluster(links, 0.5, Threads(), lambda done: None).labels_at(0.5)
     assert partition(fast) == algorithm_1(len(records), score)
+
+
+def test_kept_verdicts_change_no_merge():
+    matched = match(sample_people(600)[0], Settings(), resolver.Model(), Threads(), Stages(silent))
+    afresh = replace(matched, scored=replace(matched.scored, verdicts=None))
+    kept, again = (
+        conclude(it, Constraints(), Threads(), Stages(silent)).merges for it in (matched, afresh)
+    )
+    assert partition(kept.labels_at(0.5)) == partition(again.labels_at(0.5))
+    assert np.sort(kept.probability) == pytest.approx(np.sort(again.probability), abs=1e-4)
+
+
+def test_the_screen_spares_comparisons_and_keeps_the_matches(monkeypatch):
+    records, gold = sample_people(3000)
+    whole = pairwise(run(records).labels, gold).f1
+    monkeypatch.setattr(scoring, "ALL_COMPARED", 3000)
+    monkeypatch.setattr(scoring, "SAMPLED_PAIRS", 3000)
+    matched = match(records, Settings(), resolver.Model(), Threads(), Stages(silent))
+    assert len(matched.scored.verdicts.rows) < 0.8 * len(matched.scored.pairs)
+    screened = conclude(matched, Constraints(), Threads(), Stages(silent)).labels
+    assert pairwise(screened, gold).f1 > whole - 0.005
+
+
+def test_an_answer_can_bring_back_a_pair_that_the_screen_left_out(monkeypatch):
+    monkeypatch.setattr(scoring, "ALL_COMPARED", 1000)
+    monkeypatch.setattr(scoring, "SAMPLED_PAIRS", 1000)
+    matched = match(sample_people(1500)[0], Settings(), resolver.Model(), Threads(), Stages(silent))
+    before = matched.scored
+    out = np.flatnonzero((before.verdicts.place[:-1] < 0) & (before.odds > -6))
+    taught, others = out[::2], out[1::2]
+    same = np.stack([before.pairs.left[taught], before.pairs.right[taught], taught * 0 + 1], axis=1)
+    after = matched.taught(same, before.odds[taught], Threads()).scored
+    assert np.median((after.odds + after.shift)[others]) > 0
 
 
 def test_decisions_hold_at_every_threshold():
