@@ -51,9 +51,10 @@ class Canonical:
             for name, rows in self.rows.items()
         }
 
-    def record_ids(self) -> dict[str, Strings]:
+    def record_ids(self, records: Records | None = None) -> dict[str, Strings]:
         """The id of the record that each value came from, or ""."""
-        return {name: _at(self.records.ids, rows) for name, rows in self.rows.items()}
+        ids = (self.records if records is None else records).ids
+        return {name: _at(ids, rows) for name, rows in self.rows.items()}
 
     def texts(self) -> CanonicalTexts:
         """The values, record ids and rules, taken from the cells without a Python string each."""
