@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from resolver.arrays import Ints
+from resolver.arrays import Floats, Ints
 from resolver.errors import InputError
 from resolver.project import naming, values
 from resolver.project import search as searching
@@ -54,8 +54,16 @@ def browse(
         key = -key
     if search.strip():
         key[np.isin(numbers, searching.named(state, search))] = -np.inf
-    ordered = numbers[np.argsort(key, kind="stable")]
-    return entities_page(state, ordered[window(offset, limit)], len(numbers))
+    shown = window(offset, limit)
+    return entities_page(state, numbers[_lowest(key, shown.stop)[shown]], len(numbers))
+
+
+def _lowest(key: Floats, count: int | None) -> Ints:
+    """The positions of at least `count` lowest keys, in order. NaN comes last."""
+    near = np.arange(len(key))
+    if count is not None and count < len(key):
+        near = np.flatnonzero(~(key > np.partition(key, count)[count]))
+    return near[np.argsort(key[near], kind="stable")]
 
 
 def entities_page(state: State, numbers: Ints, total: int, **more: Any) -> Page:

@@ -4,6 +4,8 @@ Users' text is only ever a value in the data, never a field name or an expressio
 """
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from functools import cache
 from typing import Any
 
 import altair as alt
@@ -34,7 +36,7 @@ VALIDATE = False
 """Checking a chart against the schema costs more than the rest of its page, so only tests do."""
 disable_debug_mode()  # Or Altair would check each part as it is built.
 
-Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.HConcatChart
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.HConcatChart | dict[str, Any]
 
 
 def candidates(table: pd.DataFrame) -> Chart:
@@ -45,6 +47,14 @@ def candidates(table: pd.DataFrame) -> Chart:
     data = table.assign(
         candidate=names, outcome=table["chosen"].map({True: "Chosen", False: "Other"})
     )
+    room = {it: 1.25 * (float(data[it].max()) or 1) for it in ("count", "distance")}
+    params = [{"name": f"{field}_room", "value": most} for field, most in room.items()]
+    return deepcopy(_candidate_bars()) | {"datasets": {"candidates": data}, "params": params}
+
+
+@cache
+def _candidate_bars() -> dict[str, Any]:
+    """Built once: every click on an entity's page draws it, and Altair is slow to nest charts."""
     base = alt.Chart().encode(
         tooltip=[
             alt.Tooltip("value:N", title="Value"),
@@ -59,9 +69,9 @@ def candidates(table: pd.DataFrame) -> Chart:
     def panel(field: str, title: str, number: str, labels: bool) -> alt.LayerChart:
         axis = alt.Axis(labels=labels, labelLimit=300, labelOverlap=False)
         placed = base.encode(
-            y=alt.Y("candidate:N", sort=names, title=None, axis=axis),
+            y=alt.Y("candidate:N", sort=None, title=None, axis=axis),
             x=alt.X(f"{field}:Q", title=title, axis=alt.Axis(labels=False, grid=False)).scale(
-                domain=[0, 1.25 * (float(data[field].max()) or 1)]
+                domain=[0, alt.ExprRef(f"{field}_room")]
             ),
         )
         bars = placed.mark_bar(cornerRadiusEnd=3).encode(color=colour)
@@ -70,11 +80,12 @@ def candidates(table: pd.DataFrame) -> Chart:
         )
         return alt.LayerChart(layer=[bars, figures], width=150, height=alt.Step(_ROW))
 
-    return alt.hconcat(
+    panels = alt.hconcat(
         panel("count", "Records with this value", ",d", labels=True),
         panel("distance", "Average edit distance", ".2f", labels=False),
-        data=data,
+        data=alt.NamedData("candidates"),
     )
+    return specification(panels)
 
 
 def heat_map(pairs: pd.DataFrame) -> Chart:
@@ -200,6 +211,8 @@ def bars(table: pd.DataFrame, title: str, number: str) -> Chart:
 
 def specification(chart: Chart) -> dict[str, Any]:
     """The chart as Vega-Lite, with darker and larger labels than Streamlit's theme gives it."""
+    if isinstance(chart, dict):
+        return chart
     text = {"labelColor": INK, "labelFontSize": 13, "titleColor": INK}
     config = {"axis": text, "legend": text, "header": {"labelColor": INK}}
     return chart.to_dict(validate=VALIDATE) | {"config": config}

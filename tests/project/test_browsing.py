@@ -43,6 +43,13 @@ def test_browse(curated, options, expected):
     assert " ".join(curated.browse(**options).rows["entity_id"]) == expected
 
 
+@pytest.mark.parametrize("sort", ["doubt", "size", "confidence", "status"])
+def test_pages_add_up_to_the_whole_list_despite_ties_and_unknowns(curated, sort):
+    pages = [curated.browse(sort=sort, offset=at, limit=2).rows for at in range(0, 8, 2)]
+    whole = curated.browse(sort=sort, limit=None).rows
+    assert pd.concat(pages)["entity_id"].tolist() == whole["entity_id"].tolist()
+
+
 def test_an_entity_marks_what_differs(curated):
     entity = curated.entity("e3")
     assert (entity.id, entity.size, entity.canonical["name"]) == ("e1", 3, "Annabel Whitfield")

@@ -279,6 +279,16 @@ def test_a_cell_too_long_for_a_workbook_gets_a_message(home, open_page):
     assert "32,767" in text(app)
 
 
+def test_a_large_project_can_be_exported_to_its_folder(project, open_page, monkeypatch):
+    monkeypatch.setattr("resolver.ui.export._LARGE", 1)
+    app = open_page("export", project)
+    widget(app.checkbox, "Write to the projects folder").check().run()
+    press(app, "Write entities")
+    (written,) = (project.path.parent / "exports" / project.key).iterdir()
+    assert written.read_bytes() == project.export_bytes("entities", bom=True)
+    assert written.name in text(app)
+
+
 def test_an_unreadable_secrets_file_locks_the_app(project, options, open_page, tmp_path):
     (tmp_path / "secrets.toml").write_text("[auth")
     options["secrets.files"] = [tmp_path / "secrets.toml"]
