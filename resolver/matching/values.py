@@ -43,8 +43,8 @@ class Values(NamedTuple):
 
 def pack(texts: Sequence[str]) -> Values:
     """Pack values that are not blank and whose words are joined by single spaces."""
-    joined = " ".join(["", *texts, ""])
-    chars = np.array([joined]).view(np.uint32)
+    joined = " ".join(["", *texts, ""]).encode("utf-32-le", "surrogatepass")
+    chars = np.frombuffer(joined, dtype=np.uint32).copy()
     gaps = np.flatnonzero(chars == SPACE)
     lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
     first_word = np.searchsorted(gaps, offsets(lengths + 1))

@@ -8,12 +8,12 @@ from resolver.progress import Progress
 
 # Each stage's name for users, and its usual share of the time.
 STAGES = {
-    "profile": ("Reading the columns", 0.14),
-    "candidates": ("Finding similar records", 0.22),
-    "adapt": ("Learning this table's habits", 0.04),
-    "pairs": ("Comparing records", 0.24),
+    "profile": ("Reading the columns", 0.15),
+    "candidates": ("Finding similar records", 0.19),
+    "adapt": ("Learning this table's habits", 0.05),
+    "pairs": ("Comparing records", 0.22),
     "answers": ("Learning from your answers", 0.02),
-    "joint": ("Forming entities", 0.2),
+    "joint": ("Forming entities", 0.23),
     "again": ("Comparing entities", 0.11),
     "finish": ("Working out confidence", 0.03),
 }
