@@ -9,8 +9,7 @@ import numpy as np
 
 from resolver.arrays import Floats, Ints
 from resolver.matching.compiled import inner, kernel, prefetch
-from resolver.matching.frequencies import Weights
-from resolver.matching.values import SPACE, Hashes, Values
+from resolver.matching.values import SPACE, Hashes, Values, Weights
 
 MEASURES = (
     "equal",
@@ -45,7 +44,7 @@ FAR = 4
 
 
 @inner
-def _edits(chars: Ints, a: int, a_end: int, b: int, b_end: int, most: int, reach: Ints) -> int:
+def _edits(chars: Ints, a: int, a_end: int, b: int, b_end: int, most: np.int64, reach: Ints) -> int:
     """The edits (a swap of neighbours is one) between two stretches of text; FAR past `most`.
 
     This is Ukkonen's method: `reach` holds how far each number of edits gets along each diagonal.
@@ -60,7 +59,7 @@ def _edits(chars: Ints, a: int, a_end: int, b: int, b_end: int, most: int, reach
         return FAR
     if min(tall, wide) == 0:
         return abs(goal)
-    for edits in range(1, most + 1):
+    for edits in range(1, int(most) + 1):
         before, spare = reach[edits - 1], most - edits
         for diagonal in range(max(-edits, goal - spare), min(edits, goal + spare) + 1):
             here, end = before[FAR + diagonal], min(tall, wide - diagonal)
@@ -116,7 +115,7 @@ def _likeness(values: Values, one: int, other: int, reach: Ints) -> float:
     if not numeric and longest == short and begins:
         return 0.6 if short == 1 else 0.85
     if long - short <= 2 and long >= (5 if numeric else 4):
-        edits = _edits(chars, a, a + short, b, b + long, 2, reach)
+        edits = _edits(chars, a, a + short, b, b + long, np.int64(2), reach)
         if edits == 1 or (edits == 2 and long >= 7 and not numeric):
             return 0.35 if numeric else 1 - edits / long
     if not numeric and kept == short and (begins or (longest == short and short >= 4)):
@@ -181,11 +180,11 @@ def _align(
                 credit[0, i] = credit[1, j] = 1
                 product += weights.word[a + i] * weights.word[b + j]
                 break
-        square_a += weights.word[a + i] ** 2
+        square_a += weights.word[a + i] * weights.word[a + i]
         if credit[0, i] == 0:
             rest_a, loose_a = rest_a + hashes[a + i], loose_a + 1
     for j in range(count[1]):
-        square_b += weights.word[b + j] ** 2
+        square_b += weights.word[b + j] * weights.word[b + j]
         if credit[1, j] == 0:
             rest_b, loose_b = rest_b + hashes[b + j], loose_b + 1
     out[COSINE] = product / np.sqrt(square_a * square_b)
@@ -277,9 +276,10 @@ def _measure(
             out[EQUAL] = out[COSINE] = out[FEW_EDITS] = out[SAME_BEGINNING] = 1
         else:
             _align(values, weights, known, scopes[pair], begin, count, credit, reach, out)
-            edits = _edits(chars, a, a_end, b, b_end, FAR - 1, reach)
+            edits = _edits(chars, a, a_end, b, b_end, np.int64(FAR - 1), reach)
             out[ONE_EDIT] = edits == 1
-            out[FEW_EDITS] = (edits < FAR) * (1 - edits / max(a_end - a, b_end - b)) ** 2
+            kept = 1 - edits / max(a_end - a, b_end - b)
+            out[FEW_EDITS] = (edits < FAR) * kept * kept
         # Per side: the share and the amount of information accounted for, the amount and the
         # number of words that are not, and the numbers that are and are not.
         for side in range(2):

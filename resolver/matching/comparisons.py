@@ -9,8 +9,7 @@ from resolver.matching import alignment, trigrams
 from resolver.matching.aliases import are_given_names, scopes
 from resolver.matching.compiled import inner, kernel, prefetch
 from resolver.matching.encoding import Encoded
-from resolver.matching.frequencies import Weights
-from resolver.matching.values import Hashes
+from resolver.matching.values import Hashes, Weights
 from resolver.tables.kinds import Kind
 
 CELL = (

@@ -6,15 +6,14 @@ otherwise the name of a frequent customer would look like a common name.
 
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
-from resolver.arrays import Floats, Ints
+from resolver.arrays import Floats
 from resolver.matching.counts import Counts
 from resolver.matching.encoding import Encoded
 from resolver.matching.trigrams import count_trigrams, number_trigrams
-from resolver.matching.values import Hashes, pack
+from resolver.matching.values import Hashes, Weights, pack
 from resolver.tables.kinds import Kind
 from resolver.tables.normalise import legal_forms
 
@@ -22,20 +21,6 @@ from resolver.tables.normalise import legal_forms
 UNSEEN_RECORDS = 300
 # Values longer than this many characters are scaled down to weigh about as much as one this long.
 FULL_WEIGHT_LENGTH = 60
-
-
-class Weights(NamedTuple):
-    """The information, in nats, of each value, each word in its column, and each trigram."""
-
-    value: Floats
-    word: Floats
-    trigram: Floats
-    damping: Floats
-    """A factor for the trigrams of each value, so that a description does not drown a name."""
-    trigrams: Ints
-    """The trigram around each character. Their numbers are dense, so that tables stay in cache."""
-    bounds: Ints
-    """The space before each value."""
 
 
 @dataclass(frozen=True, eq=False)

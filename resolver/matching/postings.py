@@ -11,8 +11,7 @@ import numpy as np
 from resolver.arrays import Floats, Ints, expand, offsets, scramble, stable_order
 from resolver.matching.compiled import kernel, prefetch
 from resolver.matching.encoding import Encoded
-from resolver.matching.frequencies import Weights
-from resolver.matching.values import Hashes, Values
+from resolver.matching.values import Hashes, Values, Weights
 
 # A word in more records than this is also paired with the record's other common words.
 COMMON, PAIRED_WORDS = 40, 5

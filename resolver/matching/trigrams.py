@@ -4,16 +4,11 @@ A record's trigrams are marked in a table with a stamp that changes from record 
 record, so the table never needs clearing and a pair costs only the length of its text.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from resolver.arrays import Floats, Ints
 from resolver.matching.compiled import inner, kernel, prefetch
-from resolver.matching.values import SPACE, Values
-
-if TYPE_CHECKING:
-    from resolver.matching.frequencies import Weights
+from resolver.matching.values import SPACE, Values, Weights
 
 SLOT_BITS = 18
 SLOTS = 1 << SLOT_BITS
@@ -74,7 +69,7 @@ def number_trigrams(values: Values) -> tuple[Ints, Ints]:
 
 
 @inner
-def _fetch_ahead(values: Values, weights: "Weights", codes: Ints, rows: Ints, at: int) -> None:
+def _fetch_ahead(values: Values, weights: Weights, codes: Ints, rows: Ints, at: int) -> None:
     """Ask for the coming records in three steps, each of which gives the addresses for the next."""
     last = len(rows) - 1
     prefetch(codes, rows[min(at + 6, last)] * codes.shape[1])
@@ -94,7 +89,7 @@ def _fetch_ahead(values: Values, weights: "Weights", codes: Ints, rows: Ints, at
 
 @inner
 def _mark(
-    weights: "Weights",
+    weights: Weights,
     record: Ints,
     marks: Floats,
     side: np.int64,
@@ -122,7 +117,7 @@ def _mark(
 @inner
 def _look_up(
     values: Values,
-    weights: "Weights",
+    weights: Weights,
     record: Ints,
     other: Ints,
     marks: Floats,
@@ -170,7 +165,7 @@ def _look_up(
 @kernel
 def _compare(
     values: Values,
-    weights: "Weights",
+    weights: Weights,
     codes: Ints,
     left: Ints,
     right: Ints,
@@ -198,7 +193,7 @@ def _compare(
 
 
 def coverage(
-    values: Values, weights: "Weights", codes: Ints, left: Ints, right: Ints
+    values: Values, weights: Weights, codes: Ints, left: Ints, right: Ints
 ) -> tuple[Floats, Floats, Floats]:
     """Compare fewer than 2**24 pairs of rows of `codes`, fastest with equal `left` together.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from resolver.arrays import Ints, offsets
+from resolver.arrays import Floats, Ints, offsets
 from resolver.matching.compiled import kernel
 
 Hashes = NDArray[np.uint64]
@@ -39,6 +39,20 @@ class Values(NamedTuple):
     def bounds(self) -> Ints:
         """Where the space before each value is, and the space after the last."""
         return self.gaps[self.first_word]
+
+
+class Weights(NamedTuple):
+    """The information, in nats, of each value, each word in its column, and each trigram."""
+
+    value: Floats
+    word: Floats
+    trigram: Floats
+    damping: Floats
+    """A factor for the trigrams of each value, so that a description does not drown a name."""
+    trigrams: Ints
+    """The trigram around each character. Their numbers are dense, so that tables stay in cache."""
+    bounds: Ints
+    """The space before each value."""
 
 
 def pack(texts: Sequence[str]) -> Values:

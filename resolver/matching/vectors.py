@@ -9,8 +9,8 @@ import numpy as np
 
 from resolver.arrays import Floats, Ints
 from resolver.matching.compiled import kernel, prefetch
-from resolver.matching.frequencies import Weights
 from resolver.matching.trigrams import SLOT_BITS
+from resolver.matching.values import Weights
 
 # An entry holds a trigram's number in its low bits, and its damping in the others.
 _TRIGRAM = (1 << SLOT_BITS) - 1
@@ -62,9 +62,8 @@ def _fill(codes: Ints, weights: Weights, place: Ints, made: Vectors) -> None:
                     entries[place[trigram]] = max(entries[place[trigram]], damping | trigram)
         square = np.float32(0)
         for entry in entries[start:end]:
-            square += (
-                made.squares[entry & np.uint32(_TRIGRAM)] * np.float32(entry >> SLOT_BITS) ** 2
-            )
+            scale = np.float32(entry >> SLOT_BITS)
+            square += made.squares[entry & np.uint32(_TRIGRAM)] * (scale * scale)
         made.starts[row + 1], made.squared_lengths[row] = end, square
 
 

@@ -18,9 +18,11 @@ from resolver.matching.aliases import alias_keys
 from resolver.matching.comparisons import Comparer
 from resolver.matching.crowds import with_crowds
 from resolver.matching.encoding import Encoded, encode
-from resolver.matching.frequencies import Frequencies, Weights
+from resolver.matching.first_run import aligner_compiling
+from resolver.matching.frequencies import Frequencies
 from resolver.matching.pairs import Copies, Pairs
 from resolver.matching.postings import Shared, postings, shared_trigrams, shared_words
+from resolver.matching.values import Weights
 from resolver.matching.vectors import Vectors, vectors
 from resolver.pipeline.workers import Workers
 from resolver.tables.profile import ColumnProfile
@@ -118,6 +120,7 @@ def prepare(
         frequencies = Frequencies.of(table, pairs.record_weights)
         return Prepared(order, frequencies, Comparer(table, frequencies.weigh(table), known), pairs)
 
-    comparer, pairs = search(Copies.of(table, barred))
+    with aligner_compiling():
+        comparer, pairs = search(Copies.of(table, barred))
     crowds, prepared = both(lambda: with_crowds(comparer, pairs), lambda: counted(pairs))
     return counted(search(crowds)[1]) if crowds else prepared

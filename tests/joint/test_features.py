@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 from resolver import Model, Settings
 from resolver.joint.features import VOTED_APART

@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from resolver.aliases import Alias, Dictionary
+from resolver.matching import alignment
 from resolver.matching.aliases import alias_keys
 from resolver.matching.comparisons import CELL, WHOLE, Comparer
 from resolver.matching.encoding import encode
+from resolver.matching.first_run import align_nothing
 from resolver.matching.frequencies import Frequencies
 from resolver.tables.kinds import Kind
 from resolver.tables.profile import ColumnProfile
@@ -98,6 +100,12 @@ def test_a_fact_in_another_column_is_found():
     compared = comparer(columns).compare(np.array([0]), np.array([1]))
     assert compared.whole[0, WHOLE.index("cosine")] == pytest.approx(1)
     assert compared.cells[1, CELL.index("most found anywhere")] == pytest.approx(1)
+
+
+def test_a_first_run_compiles_the_aligner_that_comparisons_use():
+    measures("ash", "oak")
+    align_nothing()
+    assert len(alignment._measure.signatures) == 1
 
 
 def test_two_blanks_give_no_cell():
