@@ -35,7 +35,8 @@ UNLIKELY, SURPRISING = -1.0, 0.6
 SCORE_BINS = (0.1, 0.5, 0.9)
 # A slip seldom wins a vote, so a surprising disagreement between canonical records says more the
 # more records stand behind both. Without this, vague records chain namesakes into one entity.
-VOTED_APART = "entities: surprise above 1, by smaller size"
+# It counts only while the two are in doubt: someone who has moved is still plainly one person.
+VOTED_APART = "entities: surprise, if in doubt, by smaller size"
 START_WEIGHTS: Mapping[System, Mapping[str, float]] = {System.JOINT: {VOTED_APART: -1.0}}
 """The weights to which fitting adds."""
 
@@ -154,7 +155,9 @@ class MergeFeatures:
             "entities: surprise": np.minimum(between.surprise, 3),
             "entities: surprise, if unlikely": np.minimum(between.surprise, 3)
             * expit(-between.odds),
-            VOTED_APART: np.clip(between.surprise - 1, 0, 2) * np.log(smaller),
+            VOTED_APART: np.clip(between.surprise - 1, 0, 2)
+            * expit(3 - between.odds)
+            * np.log(smaller),
             "entities: probability": expit(between.odds),
             "entities: exact": between.equal,
             "entities: cosine": between.cosine,

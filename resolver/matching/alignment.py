@@ -60,7 +60,7 @@ def _edits(chars: Ints, a: int, a_end: int, b: int, b_end: int, most: np.int64, 
     if min(tall, wide) == 0:
         return abs(goal)
     for edits in range(1, int(most) + 1):
-        before, spare = reach[edits - 1], most - edits
+        before, spare = reach[edits - 1], int(most) - edits
         for diagonal in range(max(-edits, goal - spare), min(edits, goal + spare) + 1):
             here, end = before[FAR + diagonal], min(tall, wide - diagonal)
             there = b + here + diagonal

@@ -1,15 +1,18 @@
 import numpy as np
 
 from resolver import Model, Settings
-from resolver.joint.features import VOTED_APART
+from resolver.joint.features import START_WEIGHTS, VOTED_APART
 from resolver.joint.links import Links
 from resolver.joint.proposals import Proposals, Ties
+from resolver.joint.system import System
+from resolver.metrics import pairwise
+from resolver.pipeline import run
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.steps import match
 from resolver.pipeline.workers import Threads
 from resolver.progress import silent
 from resolver.tables.records import Records
-from tests.pipeline.tables import with_rows
+from tests.pipeline.tables import sample_people, with_rows
 
 ONE = ["Angus Garrow", "1958-10-19", "9 Mill Brae", "Oban", "01631 496 555"]
 NAMESAKE = ["Angus Garrow", "1984-02-03", "140 Dock Street", "Leith", "0131 496 0888"]
@@ -36,3 +39,10 @@ def test_no_vote_speaks_against_a_lone_record_an_agreement_or_a_first_mention():
     assert penalty([ONE] * 4, [NAMESAKE]) == 0
     assert penalty([ONE] * 4, [ONE] * 4) == 0
     assert penalty([ONE] * 4, [NAMESAKE] * 4, "first-mention") == 0
+
+
+def test_people_who_have_moved_stay_whole(monkeypatch):
+    records, gold = sample_people(4000)
+    recall = pairwise(run(records).labels, gold).recall
+    monkeypatch.delitem(START_WEIGHTS, System.JOINT)
+    assert recall > pairwise(run(records).labels, gold).recall - 0.005
