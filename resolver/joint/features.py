@@ -35,9 +35,10 @@ UNLIKELY, SURPRISING = -1.0, 0.6
 SCORE_BINS = (0.1, 0.5, 0.9)
 # A slip seldom wins a vote, so a surprising disagreement between canonical records says more the
 # more records stand behind both. Without this, vague records chain namesakes into one entity.
-# It counts only while the two are in doubt: someone who has moved is still plainly one person.
+# It counts only as far as the two are in doubt and thinly linked: someone who has moved is still
+# plainly one person, and the halves of a large entity are joined by many links.
 VOTED_APART = "entities: surprise, if in doubt, by smaller size"
-START_WEIGHTS: Mapping[System, Mapping[str, float]] = {System.JOINT: {VOTED_APART: -1.0}}
+START_WEIGHTS: Mapping[System, Mapping[str, float]] = {System.JOINT: {VOTED_APART: -2.0}}
 """The weights to which fitting adds."""
 
 
@@ -81,6 +82,7 @@ class MergeFeatures:
             cohesion = features["cohesion"] = self.cohesion(self.canonicalize.table, merged)
             of_clusters |= self._entities(grown, cohesion[~single])
             of_clusters |= self._fit(grown, merged[~single])
+            of_clusters[VOTED_APART] *= 1 - of_clusters["links: coverage"]
             # A record that fits both clusters says nothing once they contradict each other.
             doubt = np.minimum(of_clusters["entities: surprise, if unlikely"] * 2, 1)
             for name in ("links: max", "records: log-odds: max", "clusters"):
