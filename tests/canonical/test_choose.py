@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from resolver import threads
 from resolver.canonical import (
     ColumnRule,
     Costs,
@@ -23,7 +24,6 @@ from resolver.canonical import (
 )
 from resolver.canonical.shortening import folded_start, folded_starts
 from resolver.settings import Settings
-from resolver.tables import threads
 from resolver.tables.profile import profile
 from resolver.tables.records import Records
 
