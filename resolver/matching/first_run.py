@@ -4,9 +4,7 @@ The aligner alone takes longer than all the kernels of the search. So a second p
 meanwhile, into the cache on disk. If that process fails, the aligner is compiled when it is needed.
 """
 
-import os
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, cast
@@ -14,6 +12,7 @@ from typing import Any, cast
 import numpy as np
 
 from resolver.matching import alignment, trigrams, values
+from resolver.processes import module_call
 
 # Empty arguments, of the types that a comparison has.
 _U32, _U64, _I32, _I64, _F32 = (np.zeros(0, kind) for kind in ("u4", "u8", "i4", "i8", "f4"))
@@ -28,12 +27,7 @@ def aligner_compiling() -> Iterator[None]:
     if aligner.signatures or not packer.stats.cache_misses:
         yield
         return
-    # -P and our own import path: it must compile this code, whatever the current folder holds.
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    command = [sys.executable, "-P", "-m", __name__]
-    with subprocess.Popen(
-        command, env=environment, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ):
+    with subprocess.Popen(**module_call(__name__), stderr=subprocess.DEVNULL):
         yield
         # The next largest kernel fills the rest of the wait.
         trigrams.coverage(_VALUES, _WEIGHTS, _I32.reshape(0, 2), _I64, _I64)

@@ -5,10 +5,8 @@ project holds either all of the result or none.
 """
 
 import json
-import os
 import sqlite3
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -19,6 +17,7 @@ from typing import Any
 import psutil
 
 from resolver.errors import ResolverError
+from resolver.processes import module_call
 from resolver.project.state import Session, State
 
 _MODULE = "resolver.project.worker"
@@ -164,14 +163,8 @@ def _latest(db: sqlite3.Connection) -> Job | None:
 
 
 def _spawn(path: Path, number: int | None) -> psutil.Popen:
-    # -P and our own import path: the worker must run this code, whatever the current folder holds.
-    return psutil.Popen(
-        [sys.executable, "-P", "-m", _MODULE, str(path.absolute()), str(number)],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    call = module_call(_MODULE, str(path.absolute()), str(number))
+    return psutil.Popen(**call, stdout=subprocess.DEVNULL, start_new_session=True)
 
 
 def _born(process: psutil.Process) -> float:
