@@ -60,11 +60,7 @@ class Cohesion:
 def _keys(table: Encoded, codes: Ints) -> Hashes:
     """The key of each cell's value, or 0 for a blank."""
     keys = np.zeros(codes.shape, dtype=np.uint64)
-    values = codes[codes >= 0]
-    keys[codes >= 0] = (
-        table.values.value_hash[values]
-        ^ scramble(np.arange(len(table.profiles)))[table.column[values]]
-    )
+    keys[codes >= 0] = table.value_keys(codes[codes >= 0])
     return keys
 
 

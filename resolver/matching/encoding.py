@@ -54,9 +54,10 @@ class Encoded:
         """How many records hold each value."""
         return np.bincount(self.codes.ravel() + 1, minlength=len(self.texts) + 1)[1:]
 
-    def value_keys(self) -> Hashes:
-        """A hash of each value together with its column."""
-        return self.values.value_hash ^ scramble(np.arange(len(self.profiles)))[self.column]
+    def value_keys(self, which: Ints | slice = slice(None)) -> Hashes:
+        """A hash of each of these values, by default all, together with its column."""
+        scopes = scramble(np.arange(len(self.profiles)))
+        return self.values.value_hash[which] ^ scopes[self.column[which]]
 
     def word_keys(self) -> Hashes:
         """A hash of each word together with its column."""
