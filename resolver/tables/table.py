@@ -39,7 +39,10 @@ class ReadOptions:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Text cells under unique names. `notes` report what reading skipped or repaired."""
+    """Text cells under unique names. `notes` report what reading skipped or repaired.
+
+    `cut` is a sentence if the file plainly stops in the middle of its last record.
+    """
 
     name: str
     frame: pd.DataFrame
@@ -48,6 +51,7 @@ class Table:
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     lines: Ints | None = None
+    cut: str | None = None
 
     @property
     def unit(self) -> str:

@@ -42,9 +42,11 @@ def read_delimited(name: str, data: bytes, encoding: str, options: ReadOptions) 
     width = separators.usual_width(sample, separator, options.quotes)
     rest = iter(lambda: text.read(_PIECE_CHARACTERS) + text.readline(), "")
     rows = splitter.rows_and_blocks(chain(head, rest), width)
-    table = build_table(name, "text", rows, options.header_row)
+    ended = data[-4:].rstrip(b"\0").endswith((b"\n", b"\r"))
+    table = build_table(name, "text", rows, options.header_row, ended)
     assumed = replace(table.assumed, separator=separator, quotes=options.quotes)
-    return replace(table, assumed=assumed, notes=(*table.notes, *splitter.notes()))
+    notes = (*table.notes, *splitter.notes())
+    return replace(table, assumed=assumed, notes=notes, cut=table.cut or splitter.cut)
 
 
 def check_lines(source: Input) -> None:

@@ -30,7 +30,7 @@ _BLANKS = _MARKS + "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 def build_table(
-    name: str, format: str, rows: Iterable[Row | Block], header_row: int | None
+    name: str, format: str, rows: Iterable[Row | Block], header_row: int | None, ended: bool = True
 ) -> Table:
     """The table in these rows, with the header on `header_row` or wherever it is found."""
     grid = _Grid(name, unit_of(format))
@@ -38,6 +38,9 @@ def build_table(
     header_row, body = grid.find_header(cast(Iterator[Row], remaining), header_row)
     grid.fill(chain(body, remaining))
     names, columns = grid.named_columns()
+    last = grid.lines[-1:]
+    is_cut = not ended and last and grid.short[-1:] == last and grid.last in last
+    cause = "the last row is short and has no line end, so the file seems to be cut off"
     return Table(
         name,
         text_frame(names, columns),
@@ -45,6 +48,7 @@ def build_table(
         ReadOptions(header_row=header_row),
         grid.all_notes(header_row),
         lines=np.asarray(grid.lines),
+        cut=f"{name}, line {last[0]}: {cause}." if is_cut else None,
     )
 
 
@@ -60,13 +64,14 @@ class _Grid:
     short: "array[int]" = field(default_factory=lambda: array("q"))
     long: "array[int]" = field(default_factory=lambda: array("q"))
     repeated: list[int] = field(default_factory=list)
+    last: int = 0
 
     def not_empty(self, rows: Iterable[Row | Block]) -> Iterator[Row | Block]:
         for row in rows:
             if isinstance(row, Block):
                 yield from self._divided(row)
                 continue
-            cells = row[1]
+            self.last, cells = row
             if len(cells) > limits.COLUMNS:
                 self._drop_padding(cells)
             if (cells and cells[0].isalnum()) or "".join(cells).strip().strip(_MARKS):

@@ -30,6 +30,7 @@ class Splitter:
     lenient: bool = False
     stray: list[int] = field(default_factory=list)
     doubtful: list[int] = field(default_factory=list)
+    cut: str | None = None
 
     def rows(self, lines: Iterable[str], number: int = 1) -> Iterator[Row]:
         """The rows of lines that keep their line ends, the first of which is line `number`."""
@@ -70,6 +71,11 @@ class Splitter:
                 return
             except csv.Error as error:
                 refusal = self._refusal(number, taken, error)
+                if "end of data" in str(error) and not "".join(taken[1:]).strip():
+                    self.cut = (
+                        f"{self.name}, line {number}: the last row has an open quotation mark, "
+                        "so the file seems to be cut off."
+                    )
             cells = self._split_loosely(taken[0].rstrip("\r\n"))
             cut_short = not taken[0].endswith(("\r", "\n")) and taken[0].count('"') % 2
             unclosed += len(taken) > 1

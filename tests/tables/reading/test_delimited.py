@@ -268,6 +268,24 @@ def test_broken_files_get_the_place_and_the_cause(data, options, message):
         read_table(("a.csv", data), ReadOptions(**options))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    ("end", "cause"),
+    [
+        ("m6,Di", "line 7: the last row is short"),
+        ("m", "line 7: the last row is short"),
+        ('m6,Di,2020-01-01,"Flat 2\n', "line 7: the last row has an open quotation mark"),
+        ("m6,Di\n", None),
+        ("m6,Di,2020-01-01,Ely", None),
+        ("m6,Di\n(6 rows)", None),
+        ('m6,"Di,2020-01-01,Ely\nm7,Jo,2020-01-01,Rye\n', None),
+    ],
+)
+def test_a_file_that_stops_inside_its_last_record_is_marked_as_cut(encoding, end, cause):
+    cut = read(saved() + end, encoding).cut
+    assert cause in cut if cause else cut is None
+
+
 def test_a_long_cell_is_read_although_the_csv_module_has_a_lower_limit():
     csv.field_size_limit(131_072)
     assert len(read("a,b\n1," + "x" * 500_000 + "\n").frame["b"][0]) == 500_000
