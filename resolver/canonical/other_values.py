@@ -1,7 +1,6 @@
 """The values of an entity's records that its row does not show, other than as spellings."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +15,6 @@ from resolver.canonical.sets import stacked
 from resolver.core.arrays import Bools, Ints, Strings
 from resolver.core.kinds import Kind
 from resolver.settings import Rule
-from resolver.tables.normalising.column_profile import ColumnProfile
 
 
 class OtherValues(NamedTuple):
@@ -33,7 +31,7 @@ def other_values(canonical: Canonical, shown: Mapping[str, Strings] | None = Non
 
     `shown` has the entities' rows if pins have changed them.
     """
-    entities = _with_shared_contacts(canonical.entities)
+    entities = canonical.entities
     pools = {name: (name,) for name in entities.profiles}
     for slots in sets_among(entities, canonical.chosen_by):
         for field in zip(*slots, strict=True):
@@ -67,24 +65,6 @@ def _other_name_parts(canonical: Canonical, name: str) -> list[str]:
     group = next((it for it in canonical.chosen_by.groups if name in it), ())
     parts = [it for it in group if it in profiles and profiles[it].kind is Kind.NAME]
     return [it for it in parts if it != name] if name in parts else []
-
-
-def _with_shared_contacts(entities: Entities) -> Entities:
-    """The entities, with phones and emails that were only guessed to be placeholders as values.
-
-    A switchboard is shared by unrelated records as a dummy number is, and must not be lost.
-    """
-
-    def unguessed(profile: ColumnProfile) -> ColumnProfile:
-        plain = replace(profile, placeholders=())
-        is_contact = profile.kind in (Kind.PHONE, Kind.EMAIL) and profile.usual_placeholders
-        guessed = is_contact and not all(map(plain.is_placeholder, profile.placeholders))
-        return plain if guessed else profile
-
-    profiles = [unguessed(it) for it in entities.profiles.values()]
-    if profiles == list(entities.profiles.values()):
-        return entities
-    return Entities(entities.records, entities.labels, profiles, entities.version)
 
 
 def _hidden_rows(

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from resolver.canonical.other_values import other_values
-from tests.canonical.tables import results_of, rows_of
+from tests.canonical.tables import explained, results_of, rows_of
 
 
 def others(kind, shown, *values):
@@ -66,11 +66,14 @@ def test_a_value_that_a_pin_displaces_is_kept():
         assert list(other_values(canonical, shown).values) == expected
 
 
-def test_a_switchboard_that_is_taken_for_a_placeholder_is_kept():
+def test_a_switchboard_is_shown_unless_the_entity_has_a_phone_of_its_own():
     names = [f"{a} {b}" for a in ("Ida", "Tom", "Ann", "Jan") for b in ("Moss", "Hale", "Roth")]
     names += [f"{a} {b}" for a in ("Omar", "Lucy", "Pavel") for b in ("Wren", "Ford", "Quayle")]
     phones = [f"0161 496 {7**n % 9973:04}" for n in range(5, 26)]
     phones[::2] = ["0161 496 0321"] * 11
-    results = results_of(pd.DataFrame({"e": range(21), "name": names, "phone": phones}).astype(str))
-    assert results.canonical.entities.profiles["phone"].placeholders == ("0161 496 0321",)
-    assert list(results.table("other_values")["value"]) == ["0161 496 0321"] * 11
+    frame = pd.DataFrame({"e": range(10, 31), "name": names, "phone": phones}).astype(str)
+    at_work = frame.iloc[[1, 1]].assign(phone="0161 496 0321")
+    results = results_of(pd.concat([frame, at_work], ignore_index=True))
+    assert list(results.table("entities")["phone"]) == phones
+    assert list(results.table("other_values")["value"]) == ["0161 496 0321"]
+    assert "unrelated records share" in explained(results, "phone", 1).sentence

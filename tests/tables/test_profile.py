@@ -142,14 +142,25 @@ def test_rows_that_are_all_alike_keep_their_evidence(rows):
     assert all(it.evidence for it in profiles(table).values())
 
 
-def test_a_phone_that_only_strangers_share_is_a_placeholder():
-    table = overwrite(strangers(60), "phone", "0161 4960321", 9)
-    assert profiles(table)["phone"].placeholders == ("0161 4960321",)
+@pytest.mark.parametrize("rows", [9, 58])
+def test_a_phone_that_only_strangers_share_is_weak_and_no_placeholder(rows):
+    found = profiles(overwrite(strangers(60), "phone", "0161 4960321", rows))["phone"]
+    assert (found.placeholders, found.weak) == ((), ("0161 4960321",))
+    assert normalise(["+44 161 496 0321"], found) == [""]
 
 
-def test_a_dummy_is_found_even_if_it_fills_the_column_but_for_two_values():
-    table = overwrite(strangers(60), "phone", "0161 4960321", 58)
-    assert profiles(table)["phone"].placeholders == ("0161 4960321",)
+@pytest.mark.parametrize(
+    ("code", "made_up"),
+    [
+        *[(it, False) for it in ("2000", "10001", "100000", "1234", "TRUNK1", "ACME")],
+        *[(it, True) for it in ("TEMP01", "ZZZ999", "C00000", "pending")],
+    ],
+)
+def test_a_shared_code_is_a_placeholder_only_if_it_is_made_up(code, made_up):
+    table = strangers(60) | {"postcode": [code] * 20 + [str(2011 + 37 * n) for n in range(40)]}
+    found = profiles(table, Settings().with_column("postcode", kind="code"))["postcode"]
+    assert found.is_placeholder(code) == made_up
+    assert normalise([code], found) == [""]
 
 
 def test_a_frequent_customers_phone_is_not():

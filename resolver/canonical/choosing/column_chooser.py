@@ -24,6 +24,7 @@ from resolver.canonical.choosing.value_index import ValueIndex
 from resolver.canonical.rules import ColumnRule
 from resolver.core.arrays import Bools, Floats, Ints, Strings
 from resolver.core.kinds import Kind
+from resolver.settings import Rule
 from resolver.tables.normalising.damage import are_damaged, repaired
 from resolver.tables.normalising.dates import parse_date
 from resolver.tables.texts import TYPE, matches
@@ -98,6 +99,8 @@ class ColumnChooser(Chooser):
         yield "alphabet", self._per_value(lambda it: length_ranks(self.values[it]))
 
     def _improvements(self, rule: ColumnRule) -> Iterator[tuple[str, Callable[[Ints], Ints]]]:
+        if rule.rule is Rule.VOTE and self.profile.weak and self.kind in (Kind.PHONE, Kind.EMAIL):
+            yield "own", self._unshared
         yield from super()._improvements(rule)
         if self.entities.version > 1 and not rule.ranks_records:
             yield "repair", self._undamaged
@@ -116,6 +119,16 @@ class ColumnChooser(Chooser):
         lack = np.zeros(len(at))
         lack[several] = -self.votes(at[several])
         return lack
+
+    def _shared(self, codes: Ints) -> Bools:
+        weak = set(map(self.entities.forms(self.column.name).of_value, self.profile.weak))
+        return np.fromiter(map(weak.__contains__, self.forms(codes)), bool, len(codes))
+
+    def _unshared(self, best: Ints) -> Ints:
+        """The entity's own phones or emails, where the winner is one that strangers share."""
+        rivals, codes, _ = self._rivals(best, self._shared)
+        own: Ints = rivals[~self._shared(codes)]
+        return own
 
     def _damaged(self, codes: Ints) -> Bools:
         return are_damaged(self.column.texts.take(self.index_codes[codes]))

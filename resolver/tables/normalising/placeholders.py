@@ -35,7 +35,11 @@ _PATTERNS = {
     ),
     Kind.NUMBER: r"0?0:00(?::00)?",
 }
-_MADE_UP_CODE = re.compile(r"te?mp|test|dummy|none|unk|tb[acd]|pend|xxx|zzz|0{5}|9{5}")
+# A word for "not yet", or a filler, with at most a number: "TEMP01", "ZZZ999", "X00000".
+_MADE_UP_CODE = re.compile(
+    r"\d*(?:te?mp(?:orary)?|test|dummy|none|unk(?:nown)?|tb[acd]|pend(?:ing)?|x{3,}|z{3,})\d*"
+    r"|[a-z]+(?:0{5,}|9{5,})[a-z]?"
+)
 # Where the calendars of databases, spreadsheets and Unix begin.
 _EPOCHS = {Date(year, 1, 1) for year in (1753, 1800, 1900, 1901, 1904, 1970)}
 _EPOCHS |= {Date(1899, 12, 30), Date(1899, 12, 31), Date(1900, 1, 0), Date(1969, 12, 31)}
@@ -74,11 +78,22 @@ def is_doubtful(value: str) -> bool:
 
 
 def looks_made_up(value: str, kind: Kind) -> bool:
-    """Whether a shared default value is certainly a placeholder, and not merely weak."""
+    """Whether a value that unrelated records share is certainly a placeholder, and not merely weak.
+
+    Being shared does not show it: colleagues share a switchboard, and a city a round postcode.
+    """
     if kind is Kind.DATE:
         return parse_date(value) in _EPOCHS
-    if kind is Kind.CODE:
-        characters = "".join(filter(str.isalnum, key(value)))
-        patterned = len(set(characters)) <= 2 or characters in "01234567890"
-        return patterned or characters.isalpha() or bool(_MADE_UP_CODE.search(characters))
-    return kind in (Kind.PHONE, Kind.EMAIL)
+    return kind is Kind.CODE and bool(_MADE_UP_CODE.fullmatch(_characters(value)))
+
+
+def may_be_default_code(value: str) -> bool:
+    """Whether a code is made up, or is as plain as the codes that people type to fill a field."""
+    characters = _characters(value)
+    plain = len(set(characters)) <= 2 or characters in "01234567890" or characters.isalpha()
+    filled = "00000" in characters or "99999" in characters
+    return plain or filled or looks_made_up(value, Kind.CODE)
+
+
+def _characters(value: str) -> str:
+    return "".join(filter(str.isalnum, key(value)))

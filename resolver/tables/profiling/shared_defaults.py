@@ -17,7 +17,7 @@ from resolver.core.kinds import Kind
 from resolver.tables.column import Column
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.normalising.forms import normalise
-from resolver.tables.normalising.placeholders import looks_made_up
+from resolver.tables.normalising.placeholders import may_be_default_code
 
 _RECORDS_COMPARED = 16
 _COLUMNS_COMPARED = 10
@@ -79,7 +79,7 @@ class SharedDefaults:
             if profile.kind in _IDENTIFYING and smallest >= 8 * usual:
                 # A city's postcode may stand out as far as a dummy does.
                 is_code = profile.kind is Kind.CODE
-                return [it for it in values if not is_code or looks_made_up(it, Kind.CODE)]
+                return [it for it in values if not is_code or may_be_default_code(it)]
         return []
 
     def count_entities(self, column: Column, rows: Ints) -> float:
