@@ -94,6 +94,7 @@ def _shown(state: State, confirmations: Sequence[Decision]) -> list[Approval]:
 
 
 _MIGRATIONS: dict[int, Sequence[Callable[[State], None]]] = {
-    2: [_add_checksums_and_revisions, _index_each_addition_once, _approve_confirmed_values]
+    2: [_add_checksums_and_revisions, _index_each_addition_once, _approve_confirmed_values],
+    3: [],
 }
 """For each format, what turns a file of the format before it into one of this format, in order."""

@@ -1,5 +1,6 @@
-"""The kept project was made by the release of format 1, whose provenance export at each of its
-steps is in the JSON file. Its last two steps are undone, and it lacks the matcher's cache."""
+"""Each kept project was made by the release of its format, whose exports at each of its steps are
+in the JSON file beside it. That of format 1 has its last two steps undone, and lacks the matcher's
+cache."""
 
 import gzip
 import json
@@ -11,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from resolver.project import Home, Project
+from resolver.project import Conflict, Home, Project
+from tests.project.tables import HANA, frame
 
 FORMATS = Path(__file__).parents[1] / "formats"
 SHOWN = json.loads((FORMATS / "project-1-confirmed.json").read_text())
@@ -45,7 +47,7 @@ def stored(path):
 
 def test_every_step_shows_the_values_that_format_1_showed(old):
     project = Project.open(old)
-    assert (stored(old)[0], shown(project)) == (2, SHOWN[HEAD])
+    assert (stored(old)[0], shown(project)) == (3, SHOWN[HEAD])
     assert not project.summary().settings_changed
     while project.redo():
         pass
@@ -83,3 +85,51 @@ def test_listing_and_importing_leave_the_original_in_its_format(old, tmp_path):
     assert [(it.name, it.entities) for it in Home(tmp_path).list()] == [("Firms", 6)]
     assert shown(Home(tmp_path / "home").import_file(old)) == SHOWN[HEAD]
     assert stored(old) == before
+
+
+def kept(name, folder):
+    path = folder / f"{name}.curator"
+    path.write_bytes(gzip.decompress((FORMATS / f"{name}.curator.gz").read_bytes()))
+    return Project.open(path), json.loads(
+        gzip.decompress((FORMATS / f"{name}.json.gz").read_bytes())
+    )
+
+
+@pytest.mark.parametrize("name", ["project-2", "project-2-trained"])
+def test_a_project_of_format_2_shows_at_every_step_what_it_showed(name, tmp_path):
+    project, then = kept(name, tmp_path)
+
+    def tables():
+        return {it: project.export_bytes(it).decode() for it in then["steps"][0]}
+
+    assert (stored(project.path)[0], tables()) == (3, then["steps"][then["head"]])
+    assert project.log(limit=None)["summary"].tolist() == then["log"]
+    while project.redo():
+        pass
+    for expected in reversed(then["steps"]):
+        assert tables() == expected
+        project.undo()
+
+
+def test_the_decisions_of_format_2_hold_through_a_run_and_an_addition(tmp_path):
+    project, _ = kept("project-2", tmp_path)
+    with pytest.raises(Conflict):
+        project.answer("d1", "f1", True)
+    project.resolve()
+    project.add(frame([("h2", *HANA)]))
+    entity = {it: project.entity(project.entity_of(it)) for it in ("a1", "c1", "d1")}
+    assert project.entity_of("a1") == project.entity_of("a3")
+    assert project.entity_of("b1") != project.entity_of("b2")
+    assert project.entity_of("h1") == project.entity_of("h2")
+    assert entity["a1"].canonical["name"] == "Annabel J. Whitfield"
+    assert (entity["c1"].confirmed, entity["c1"].canonical["city"]) == (True, "York")
+    assert entity["d1"].note == "Ask about the street"
+
+
+def test_a_project_of_format_2_that_was_trained_on_gold_still_knows_it_after_a_run(tmp_path):
+    project, _ = kept("project-2-trained", tmp_path)
+    project.resolve()
+    gold = project.gold()
+    assert (gold.records, gold.trained_records, gold.held_out_records) == (55, 28, 27)
+    assert project.entity(project.entity_of("r10")).confirmed
+    assert project.entity(project.entity_of("r20")).canonical["city"] == "Ely"
