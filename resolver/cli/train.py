@@ -53,7 +53,7 @@ def train(
     settings = options.load_settings(settings_file, ignore, one_per_source, reference, map, only)
     records, settings = read_sources(files, id, source, reading, settings)
     entities = gold_entities(read_gold(gold, note=note), records.ids, note=note)
-    labels, entity_ids = number_entities(without_unknown(entities))
+    labels, entity_ids = number_entities(without_unknown(entities, note))
     costs = {} if canonical is None else _costs(canonical, records, labels, entity_ids, settings)
 
     from resolver import pipeline

@@ -1,5 +1,6 @@
 """Scores from label arrays, from entity ids by record id, and from chains of mentions."""
 
+import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -10,6 +11,7 @@ from resolver.core.arrays import Ints
 from resolver.errors import InputError
 from resolver.metrics.overlap import Overlap
 from resolver.metrics.scores import Scores, Tally
+from resolver.tables.gold import mismatch_warning
 
 Clustering: TypeAlias = "Mapping[Any, Any] | pd.Series[Any]"
 Chains: TypeAlias = Iterable[Iterable[Hashable]]
@@ -21,6 +23,10 @@ def evaluate(predicted: Clustering, gold: Clustering) -> Scores:
     rows = found.index.get_indexer(known.index)
     if not (rows >= 0).any():
         raise InputError("The gold labels name none of the records: check that the ids match.")
+    # Gold for more records than were resolved is no fault.
+    matched = int((rows >= 0).sum())
+    if matched < len(found) and (warning := mismatch_warning(len(known), matched)):
+        warnings.warn(warning, stacklevel=2)
     return score(found.to_numpy()[rows[rows >= 0]], known.to_numpy()[rows >= 0])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from resolver.core.arrays import Ints, Strings
+from resolver.core.arrays import Bools, Ints, Strings
 from resolver.core.headers import find_column, match_column
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
@@ -63,6 +63,8 @@ def gold_entities(
         )
     if note is not None and not found.all():
         unknown = named[~found]
+        if warning := mismatch_warning(len(named), int(found.sum()), name):
+            note(warning)
         note(
             f"{name}: {counted(len(unknown), 'record')} not in the input, so left out: "
             f"{_examples(unknown[:3])}{', ...' * (len(unknown) > 3)}."
@@ -76,18 +78,60 @@ def gold_labels(
     gold: "pd.Series[str]", record_ids: Strings, name: str | None = None, note: Note | None = None
 ) -> Ints:
     """Each record's entity in `gold` as a number from 0, or -1 where it has none."""
-    return number_entities(without_unknown(gold_entities(gold, record_ids, name, note)))[0]
+    return number_entities(without_unknown(gold_entities(gold, record_ids, name, note), note))[0]
 
 
-def without_unknown(entities: Strings) -> Strings:
+def mismatch_warning(named: int, found: int, name: str = "The gold") -> str:
+    """What to say if most of the records that a file names are not in the input; else ""."""
+    if 2 * found >= named:
+        return ""
+    return (
+        f"{name} names {counted(named, 'record')}, and only {found:,} of those ids are in the "
+        "input. Check that both use the same id column."
+    )
+
+
+def without_unknown(entities: Strings, note: Note | None = None) -> Strings:
     """Gold entity ids, with "" in place of those that say "unknown".
 
-    >>> without_unknown(np.array(["7", "N/A", "?", "null", "x"], dtype=object)).tolist()
-    ['7', '', '', '', 'x']
+    >>> without_unknown(np.array(["7", "N/A", "?", "null", "8"], dtype=object)).tolist()
+    ['7', '', '', '', '8']
     """
     codes, names = pd.factorize(entities)
-    unknown = words("placeholders") | words("doubtful") | {""}
-    return np.array(["" if key(it) in unknown else it for it in names], dtype=object)[codes]
+    sizes = np.bincount(codes, minlength=len(names))
+    unknown = _say_unknown(names, sizes)
+    if note is not None and (typed := unknown & (names != "")).any():
+        note(
+            f"The gold says {listed([quoted(it) for it in names[typed]])} for "
+            f"{counted(int(sizes[typed].sum()), 'record')}, which is read as unknown."
+        )
+    found: Strings = np.where(unknown, "", names).astype(object)[codes]
+    return found
+
+
+def _say_unknown(ids: Strings, sizes: Ints) -> Bools:
+    """Which distinct ids are placeholders. `sizes` are their numbers of records.
+
+    A word among codes of its own length and case is a code: NA among countries. Elsewhere NA, null
+    and the like are ids too, unless the others are numbers or all have far fewer records.
+    """
+    keys = [key(it) for it in ids]
+    doubtful = np.fromiter(map(words("doubtful").__contains__, keys), bool, len(ids))
+    certain = np.fromiter(map((words("placeholders") | {""}).__contains__, keys), bool, len(ids))
+    unknown: Bools = doubtful | certain
+    if unknown.all() or not unknown.any():
+        return unknown
+    others = ids[~unknown]
+    if not all(it.replace(".", "").lstrip("-").isdigit() for it in others):
+        unknown &= certain | (sizes > 2 * sizes[~unknown].max())
+    shapes = set(map(_shape, others))
+    if len(shapes) == 1:
+        unknown[unknown] = [not it.isalpha() or _shape(it) not in shapes for it in ids[unknown]]
+    return unknown
+
+
+def _shape(code: str) -> tuple[int, bool, bool]:
+    return len(code), code.isalpha(), code.isupper()
 
 
 def number_entities(entities: Strings) -> tuple[Ints, Strings]:

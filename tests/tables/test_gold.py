@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from resolver.errors import InputError
-from resolver.tables.gold import gold_labels, read_canonical, read_gold
+from resolver.tables.gold import gold_labels, read_canonical, read_gold, without_unknown
 
 
 def gold(text):
@@ -51,3 +51,27 @@ def test_canonical_values_match_attributes_in_any_case():
     assert values.to_dict("index") == {"e1": {"Name": "Ann", "entity_id": "old"}}
     with pytest.raises(InputError, match="none of the input's columns"):
         read_canonical(file, ["town"])
+
+
+@pytest.mark.parametrize(
+    ("entities", "unknown"),
+    [
+        ("ZA NA NA NA NA BW", ""),
+        ("LHR TBA JFK", ""),
+        ("p1 p1 NA NA null p2", ""),
+        ("p1 p2 NA NA NA", "NA"),
+        ("1 1 NA 2.0", "NA"),
+        ("ZA N/A BW unknown", "N/A unknown"),
+    ],
+)
+def test_a_word_for_unknown_is_an_id_where_it_is_used_as_one(entities, unknown):
+    notes, entities = [], ids(*entities.split())
+    found = without_unknown(entities, notes.append)
+    assert set(entities[found == ""]) == set(unknown.split())
+    assert len(notes) == bool(unknown)
+
+
+def test_gold_whose_ids_mostly_match_nothing_is_warned_of():
+    notes = []
+    gold_labels(gold("record_id,entity_id\na,x\ny,y\nz,y\n"), ids("a", "b"), note=notes.append)
+    assert "only 1 of those ids" in notes[0]

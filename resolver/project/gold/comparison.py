@@ -60,7 +60,7 @@ def threshold_curve(state: State) -> pd.DataFrame:
     points = []
     for threshold in sorted({*THRESHOLDS, state.settings.threshold}) if state.run else ():
         labels = thresholds.labels_at(state, threshold)
-        tally = metrics.pairwise(labels, _within(scope, labels, truth))
+        tally = metrics.pairwise(labels, np.where(scope, truth, -1))
         entities = int(np.count_nonzero(np.bincount(labels)))
         points.append((threshold, entities, tally.precision, tally.recall, tally.f1))
     return pd.DataFrame(points, columns=["threshold", "entities", "precision", "recall", "f1"])
@@ -172,26 +172,14 @@ def _scopes(state: State) -> dict[str, Bools]:
     }
 
 
-def _within(scope: Bools, labels: Ints, truth: Ints) -> Ints:
-    """The gold of a scope's records, and of the records outside it that were merged with them.
-
-    Without those, a wrong merge across two scopes would count in neither. They are labelled anew
-    for each entity, so that a wrong split of their own gold entity does not count here.
-    """
-    merged_in = (truth >= 0) & ~scope & np.isin(labels, labels[scope])
-    pieces = labels[merged_in].astype(np.int64) * len(truth) + truth[merged_in]
-    result = np.where(scope, truth, -1)
-    result[merged_in] = truth.max(initial=0) + 1 + np.unique(pieces, return_inverse=True)[1]
-    return result
-
-
 def _scores(state: State, clusterings: Mapping[str, Ints]) -> pd.DataFrame:
-    scopes, truth = _scopes(state), ground_truth.read(state).labels
+    truth = ground_truth.read(state).labels
+    golds = {scope: np.where(rows, truth, -1) for scope, rows in _scopes(state).items()}
     found = [
         {"clustering": name, "scope": scope, "metric": metric, **figures}
         for name, labels in clusterings.items()
-        for scope, rows in scopes.items()
-        for metric, figures in metrics.score(labels, _within(rows, labels, truth)).to_dict().items()
+        for scope, gold in golds.items()
+        for metric, figures in metrics.score(labels, gold).to_dict().items()
     ]
     return pd.DataFrame(found, columns=_SCORE_COLUMNS)
 

@@ -22,11 +22,13 @@ from resolver.settings import Settings
 from resolver.tables.frames import as_pandas
 from resolver.tables.gold import (
     gold_entities,
+    mismatch_warning,
     number_entities,
     read_canonical,
     read_gold,
     without_unknown,
 )
+from resolver.tables.gold_marks import marked
 from resolver.tables.reading import File
 from resolver.tables.writing.files import table_bytes
 
@@ -46,7 +48,9 @@ class GoldInfo:
     seen_by_run: bool
     has_true_values: bool
     warnings: tuple[str, ...] = ()
-    """Each way in which the gold has reached something that is scored against it."""
+    """Each reason to doubt the scores, such as gold that has reached what is scored against it."""
+    mixed_entities: int = 0
+    """Entities with both held-out and trained-on records, a mistake that neither side scores."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +80,15 @@ def trained(state: State, run: Part | None = None) -> Bools:
         rows, model = map(state.at(run.step).part, (Key.TRAINED_ROWS, Key.MODEL))
         if rows is not None and model is not None and model.step == rows.step:
             seen[rows.arrays()["row"]] = True
+        if model is not None and (marks := model.json().get("trained_on")):
+            seen[state.roster.positions[_marked(state, tuple(marks))]] = True
     labels = read(state).labels
     return np.isin(labels, labels[seen[state.roster.positions]]) & (labels >= 0)
+
+
+@lru_cache(maxsize=2)
+def _marked(state: State, marks: tuple[str, ...]) -> Bools:
+    return marked(state.records(), marks)
 
 
 def info(state: State) -> GoldInfo | None:
@@ -85,7 +96,8 @@ def info(state: State) -> GoldInfo | None:
     if not state.has_gold:
         return None
     gold, column = read(state), state.gold_column
-    known, seen = int((gold.labels >= 0).sum()), int(trained(state).sum())
+    was_seen, entity = trained(state), state.clustering.entity
+    known, seen = int((gold.labels >= 0).sum()), int(was_seen.sum())
     return GoldInfo(
         records=known,
         entities=len(gold.names),
@@ -96,6 +108,9 @@ def info(state: State) -> GoldInfo | None:
         seen_by_run=state.run is not None and column in state.run.json()["evidence"],
         has_true_values=state.part(Key.TRUE_VALUES) is not None,
         warnings=tuple(_warnings(state, known, seen)),
+        mixed_entities=len(
+            np.intersect1d(entity[was_seen], entity[(gold.labels >= 0) & ~was_seen])
+        ),
     )
 
 
@@ -106,6 +121,9 @@ def proposal_run(state: State) -> Part | None:
 
 
 def _warnings(state: State, known: int, seen: int) -> Iterator[str]:
+    matched = state.part(Key.GOLD) and state.part(Key.GOLD_MATCHED)
+    if matched and (warning := mismatch_warning(*matched.json())):
+        yield warning
     if state.run is None:
         return
     column, proposal = state.gold_column, proposal_run(state)
@@ -132,10 +150,12 @@ def set_gold(session: Session, gold: Given, *, expected: int | None = None) -> N
         entities = gold_entities(named, np.array(state.record_ids(), dtype=object))
         found = int((without_unknown(entities) != "").sum())
         summary = f"Loaded gold for {counted(found, 'record')}"
-        if lacking := len(named) - int((entities != "").sum()):
+        matched = int((entities != "").sum())
+        if lacking := len(named) - matched:
             summary += f"; it names {lacking:,} more that the project lacks"
         step = state.step("gold", summary)
         step.put(Key.GOLD, pack(state, entities))
+        step.put_json(Key.GOLD_MATCHED, [len(named), matched])
         step.put(Key.GOLD_COLUMN, None)
 
 

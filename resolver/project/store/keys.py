@@ -30,6 +30,7 @@ class Key(StrEnum):
     ANCHORS = "anchors"
     BRIDGES = "bridges"
     GOLD = "gold"
+    GOLD_MATCHED = "gold matched"
     GOLD_COLUMN = "gold column"
     TRUE_VALUES = "true values"
     TRAINED_ROWS = "trained rows"

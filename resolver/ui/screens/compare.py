@@ -80,6 +80,12 @@ def scores(view: View, info: GoldInfo) -> None:
             border=True,
             height="stretch",
         )
+    if info.mixed_entities:
+        common.muted(
+            f"Held-out records are wrongly merged with trained-on ones in "
+            f"{common.entities(info.mixed_entities)}. Neither side's scores count those pairs; "
+            "Mistakes lists the entities."
+        )
     _metric_chart(table)
     with st.expander("What the metrics mean"):
         st.markdown(_GLOSSARY)

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from resolver.errors import InputError
+from resolver.metrics import evaluate
 from resolver.project import Project
 from resolver.project.gold import ground_truth
 from resolver.samples import people
@@ -102,17 +103,28 @@ def test_gold_that_is_missing_or_foreign_is_refused(fresh):
         fresh.set_gold({"zz": "1"})
 
 
-def test_a_wrong_merge_across_the_halves_counts_in_both(project):
+def test_each_side_is_scored_on_its_own_records(project):
     project.set_gold(TRUTH)
     project.train_on_gold(0.5)
-    assert set(project.scores()["precision"].dropna()) == {1}
     with project._session.reading() as state:
         seen = ground_truth.trained(state)
-    ids = project.clusters()["entity_id"]
-    project.merge([ids[seen].iloc[0], ids[~seen].iloc[0]])
-    curated = project.scores().query("clustering == 'curated' and metric == 'pairwise'")
-    assert (curated["precision"] < 1).tolist() == [True, True]
-    assert curated["recall"].tolist() == [1, 1]
+    project.merge(project.clusters()["entity_id"].unique().tolist())
+    found = project.clusters().set_index("record_id")["entity_id"]
+    curated = project.scores().query("clustering == 'curated'").set_index(["scope", "metric"])
+    for scope, rows in (("held out", ~seen), ("trained on", seen)):
+        for metric, figures in evaluate(found[rows], TRUTH).to_dict().items():
+            assert curated.loc[(scope, metric), "f1"] == pytest.approx(figures["f1"])
+    assert project.gold().mixed_entities == 1
+
+
+def test_gold_whose_ids_mostly_match_nothing_is_warned_of(fresh):
+    gold = {"a1": "a", "a2": "a"} | {f"x{n}": "b" for n in range(8)}
+    fresh.set_gold(gold)
+    assert "names 10 records, and only 2" in fresh.gold().warnings[0]
+    with pytest.warns(UserWarning, match="only 2 of those ids"):
+        evaluate(TRUTH, gold)
+    fresh.set_gold(TRUTH)
+    assert not fresh.gold().warnings
 
 
 def test_gold_that_reached_the_scores_is_warned_of(tmp_path):
