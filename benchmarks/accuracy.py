@@ -16,8 +16,8 @@ import pandas as pd
 from benchmarks import canonical, cora, curator
 from benchmarks.sets import LOOKUPS, SETS, TEN, TWELVE, PublicSet
 from benchmarks.variations import VARIATIONS, weather
+from resolver.clustering.system import System
 from resolver.constraints import Constraints
-from resolver.joint.system import System
 from resolver.metrics import pairwise
 from resolver.pipeline import Resolution, run
 from resolver.pipeline.confidence import is_right

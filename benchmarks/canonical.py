@@ -19,7 +19,7 @@ from resolver.canonical import Canonical, ColumnRule, Costs, Rule, Rules, canoni
 from resolver.constraints import Constraints
 from resolver.core.arrays import Strings
 from resolver.core.progress import silent
-from resolver.learning.model import Model
+from resolver.model import Model
 from resolver.pipeline.dask_workers import workers_at
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.steps import conclude, match

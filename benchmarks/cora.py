@@ -15,15 +15,15 @@ import pandas as pd
 
 from benchmarks import curator
 from benchmarks.sets import SETS
+from resolver.clustering.agglomerate import agglomerate
+from resolver.clustering.features import BY_COLUMN, Features
+from resolver.clustering.proposals import Proposals
+from resolver.clustering.system import System
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
-from resolver.joint.agglomerate import agglomerate
-from resolver.joint.features import BY_COLUMN, Features
-from resolver.joint.proposals import Proposals
-from resolver.joint.system import System
-from resolver.learning.merges import fit_merge_weights, merge_examples
-from resolver.learning.model import Model
+from resolver.feedback.merges import fit_merge_weights, merge_examples
 from resolver.metrics import Scores, score
+from resolver.model import Model
 from resolver.pipeline import run, train
 from resolver.settings import Settings
 from resolver.tables.reading import read_table

@@ -10,7 +10,7 @@ from resolver.constraints.implications import Implications
 from resolver.core.arrays import Ints
 from resolver.core.progress import silent
 from resolver.core.succession import inherit
-from resolver.learning.model import Model
+from resolver.model import Model
 from resolver.pipeline import Resolution
 from resolver.pipeline.dask_workers import workers_at
 from resolver.pipeline.stages import Stages

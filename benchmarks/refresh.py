@@ -18,8 +18,8 @@ import pandas as pd
 from benchmarks import sets, workspace
 from benchmarks.workspace import ID, Stopwatch
 from resolver import cli
-from resolver.learning.model import Model
 from resolver.metrics import evaluate
+from resolver.model import Model
 from resolver.project import Project
 from resolver.tables.gold import read_gold
 from resolver.tables.reading import read_table

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from resolver.core.arrays import Ints
-from resolver.learning.model import Model
-from resolver.learning.pretrained import Pretrained
+from resolver.model import Model
+from resolver.model.pretrained import Pretrained
 from resolver.settings import Settings
 from resolver.tables.gold import gold_labels, read_gold
 from resolver.tables.reading import read_table

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from resolver.api import Result, resolve
     from resolver.constraints import Conflict
     from resolver.errors import InputError, ResolverError
-    from resolver.learning.model import Model
     from resolver.metrics import evaluate
+    from resolver.model import Model
     from resolver.project import Project, Stale
     from resolver.settings import ColumnSettings, Costs, Settings
 

@@ -18,7 +18,7 @@ from resolver.constraints.causes import joining_rule, parting_rule
 from resolver.constraints.clashes import clash_notes
 from resolver.core.progress import Progress, silent
 from resolver.errors import InputError
-from resolver.learning.model import Model
+from resolver.model import Model
 from resolver.pipeline import Explanation, Resolution, run
 from resolver.settings import Settings
 from resolver.tables.frames import AnyFrame

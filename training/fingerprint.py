@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from resolver.clustering.features import are_single
 from resolver.core.arrays import Floats
 from resolver.core.progress import silent
-from resolver.joint.features import are_single
-from resolver.learning.adaptation import Sample
-from resolver.learning.merges import joined, met_by_average_link
-from resolver.learning.model import Model
+from resolver.feedback.adaptation import Sample
+from resolver.feedback.merges import joined, met_by_average_link
 from resolver.matching.comparing.comparisons import CELL
 from resolver.matching.scoring.context import Context
 from resolver.matching.scoring.scorer import ODDS
+from resolver.model import Model
 from resolver.pipeline.scoring import context_features
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.steps import match

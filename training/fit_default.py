@@ -25,16 +25,16 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.sets import FOLDS, HELD_OUT
 from resolver.core.staging import write_text
-from resolver.learning.model import Model
-from resolver.learning.pretrained import Pretrained
 from resolver.matching.scoring.network import PairNetwork
+from resolver.model import Model
+from resolver.model.pretrained import Pretrained
 from training.fingerprint import fingerprint
 from training.fit_merges import Linked, fit_merges
 from training.fit_pairs import Adapted, fit_context, fit_evidence, fit_first
 from training.tables import Table, generated_tables, public_tables, weighted
 
 ROOT = Path(__file__).parents[1]
-SHIPPED = ROOT / "resolver" / "learning" / "pretrained.json"
+SHIPPED = ROOT / "resolver" / "model" / "pretrained.json"
 FINGERPRINT = ROOT / "training" / "fingerprint.json"
 _READ = (
     "training",
@@ -42,8 +42,8 @@ _READ = (
     "resolver/tables",
     "resolver/canonical",
     "resolver/matching",
-    "resolver/joint",
-    "resolver/learning",
+    "resolver/clustering",
+    "resolver/feedback",
     "resolver/pipeline",
 )
 Step = TypeVar("Step")

@@ -21,12 +21,12 @@ from sklearn.neural_network import MLPClassifier
 
 from benchmarks.text import across, ecb
 from resolver.aliases import Dictionary
+from resolver.clustering.agglomerate import agglomerate
+from resolver.clustering.proposals import Proposals
+from resolver.clustering.sampling import true_share
 from resolver.constraints import Constraints
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
-from resolver.joint.agglomerate import agglomerate
-from resolver.joint.proposals import Proposals
-from resolver.joint.sampling import true_share
 from resolver.text.joining.candidates import candidates
 from resolver.text.joining.chains import ChainTable
 from resolver.text.joining.features import Comparer

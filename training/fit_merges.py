@@ -9,17 +9,23 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from resolver.clustering.features import (
+    Features,
+    MergeFeatures,
+    MergeScorer,
+    are_single,
+    starting_odds,
+)
+from resolver.clustering.hypotheses import Canonicalizer
+from resolver.clustering.proposals import Proposals
+from resolver.clustering.sampling import true_share
+from resolver.clustering.system import System
 from resolver.constraints import Constraints
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
 from resolver.core.progress import silent
-from resolver.joint.features import Features, MergeFeatures, MergeScorer, are_single, starting_odds
-from resolver.joint.hypotheses import Canonicalizer
-from resolver.joint.proposals import Proposals
-from resolver.joint.sampling import true_share
-from resolver.joint.system import System
-from resolver.learning.level import leaning
-from resolver.learning.merges import drawn, joined, met_by_average_link
+from resolver.feedback.level import leaning
+from resolver.feedback.merges import drawn, joined, met_by_average_link
 from resolver.matching.scoring.context import Context, Level
 from resolver.matching.scoring.network import NamedNetwork, PairNetwork
 from resolver.matching.scoring.pair_scores import PairScores

@@ -7,10 +7,10 @@ import numpy as np
 import torch
 
 from resolver.aliases import Dictionary
+from resolver.clustering.cohesion import Cohesion
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
-from resolver.joint.cohesion import Cohesion
-from resolver.learning.adaptation import Sample, adapt
+from resolver.feedback.adaptation import Sample, adapt
 from resolver.matching.scoring.agreement import AgreementRates
 from resolver.matching.scoring.context import Context
 from resolver.matching.scoring.neighbourhood import Neighbourhoods

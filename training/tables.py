@@ -12,9 +12,9 @@ import numpy as np
 from benchmarks.sets import LOOKUPS, SETS, PublicSet
 from resolver.aliases import Dictionary
 from resolver.canonical import Rules
+from resolver.clustering.hypotheses import provisional_rules
 from resolver.core.arrays import Ints
 from resolver.core.links import Links
-from resolver.joint.hypotheses import provisional_rules
 from resolver.pipeline.preparing import Prepared, prepare
 from resolver.pipeline.sources import exclusive_sources
 from resolver.pipeline.steps import evidence

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from resolver.joint.system import System
+from resolver.clustering.system import System
 from resolver.metrics import Scores, score
 from resolver.text.parsing import Parser
 from resolver.text.people import PeopleModel

@@ -74,7 +74,7 @@ def canonicalize(
 def _learned_costs(model: Path | None) -> "dict[str, Costs] | None":
     if model is None:
         return None
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
     return dict(Model.load(model).costs)
 

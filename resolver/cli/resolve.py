@@ -83,7 +83,7 @@ def resolve(
     from resolver.aliases import Dictionary
     from resolver.api import resolve_records
     from resolver.cli.results import write_results
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
     with progress_bar() as progress:
         result = resolve_records(

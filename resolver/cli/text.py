@@ -10,10 +10,10 @@ import typer
 from resolver.cli import options
 from resolver.cli.console import note, progress_bar
 from resolver.cli.evaluate import print_scores
+from resolver.clustering.system import System
 from resolver.core.staging import check_outputs, staged, write_text
 from resolver.core.wording import counted
 from resolver.errors import InputError
-from resolver.joint.system import System
 from resolver.tables.writing.formats import RESULTS, Format, output_paths
 
 if TYPE_CHECKING:

@@ -57,7 +57,7 @@ def train(
     costs = {} if canonical is None else _costs(canonical, records, labels, entity_ids, settings)
 
     from resolver import pipeline
-    from resolver.learning.model import System
+    from resolver.model import System
 
     with progress_bar() as progress:
         model = pipeline.train(

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from resolver.clustering.agglomerate import BATCHED, SUREST, Search, agglomerate
+from resolver.clustering.features import RECORDS_CANONICALIZED, MergeScorer
+from resolver.clustering.proposals import Edges, Proposals, Scorer
+from resolver.clustering.spellings import Spellings
 from resolver.constraints import Constraints
 from resolver.constraints.cuts import links_cut
 from resolver.core.arrays import Bools, Floats, Ints, offsets, stable_order
 from resolver.core.links import Links, Merges, components
-from resolver.joint.agglomerate import BATCHED, SUREST, Search, agglomerate
-from resolver.joint.features import RECORDS_CANONICALIZED, MergeScorer
-from resolver.joint.proposals import Edges, Proposals, Scorer
-from resolver.joint.spellings import Spellings
 from resolver.matching.comparing.encoding import Encoded
 from resolver.matching.scoring.scorer import ODDS, SHIFT
 from resolver.pipeline.fitted_table import FittedTable

@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 
 from resolver.canonical import Rules
+from resolver.clustering.cohesion import Cohesion
+from resolver.clustering.features import MergeFeatures, MergeScorer
+from resolver.clustering.hypotheses import Canonicalizer, Priorities
+from resolver.clustering.system import System
 from resolver.constraints.hard_rules import HardRules
 from resolver.core.arrays import Ints
-from resolver.joint.cohesion import Cohesion
-from resolver.joint.features import MergeFeatures, MergeScorer
-from resolver.joint.hypotheses import Canonicalizer, Priorities
-from resolver.joint.system import System
-from resolver.learning.model import Model
-from resolver.learning.pretrained import Pretrained
 from resolver.matching.comparing.comparisons import SERIAL, Comparer
 from resolver.matching.comparing.counts import Counts
 from resolver.matching.comparing.encoding import Encoded
@@ -25,6 +23,8 @@ from resolver.matching.scoring.agreement import AgreementRates
 from resolver.matching.scoring.context import Level
 from resolver.matching.scoring.pair_scores import PairScores
 from resolver.matching.scoring.scorer import PairScorer
+from resolver.model import Model
+from resolver.model.pretrained import Pretrained
 from resolver.pipeline.word_index import Blobs
 from resolver.tables.profile import ColumnProfile
 

@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from resolver.clustering.hypotheses import Priorities, priorities
+from resolver.clustering.proposals import Edges, Proposals
+from resolver.clustering.spellings import slip_chances
 from resolver.constraints.hard_rules import NO_VALUE, disagree, held_values
 from resolver.core.arrays import Bools, Floats, Ints, expand, offsets, ranks, scramble, stable_order
 from resolver.core.links import Links
-from resolver.joint.hypotheses import Priorities, priorities
-from resolver.joint.proposals import Edges, Proposals
-from resolver.joint.spellings import slip_chances
 from resolver.matching.candidates.pairs import Copies, Pairs
 from resolver.matching.candidates.search import NEEDED
 from resolver.matching.candidates.vectors import cosines, vectors

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from resolver.clustering.agglomerate import agglomerate
+from resolver.clustering.features import MergeScorer
+from resolver.clustering.hypotheses import priorities
+from resolver.clustering.proposals import Edges, Proposals
 from resolver.constraints import Constraints
 from resolver.constraints.hard_rules import HardRules
 from resolver.core.arrays import Bools, Floats, Ints, ranks
 from resolver.core.links import Links, Merges
-from resolver.joint.agglomerate import agglomerate
-from resolver.joint.features import MergeScorer
-from resolver.joint.hypotheses import priorities
-from resolver.joint.proposals import Edges, Proposals
 from resolver.matching.comparing.aliases import alias_keys
 from resolver.matching.comparing.counts import Counts
 from resolver.matching.comparing.encoding import Encoded, encode

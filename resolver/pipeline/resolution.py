@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from resolver.aliases import Dictionary
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links, Merges
-from resolver.learning.model import Model
+from resolver.model import Model
 from resolver.pipeline.matcher import Matcher
 from resolver.tables.profile import ColumnProfile
 

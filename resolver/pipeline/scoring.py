@@ -10,8 +10,8 @@ from scipy.special import expit
 
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
-from resolver.learning.answers import fit_correction
-from resolver.learning.screening import Screen
+from resolver.feedback.answers import fit_correction
+from resolver.feedback.screening import Screen
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.scoring.agreement import TABLE, AgreementRates
 from resolver.matching.scoring.context import Context, Level

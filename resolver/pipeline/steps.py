@@ -7,6 +7,12 @@ import pandas as pd
 from scipy.special import logit
 
 from resolver.aliases import Dictionary
+from resolver.clustering.agglomerate import BATCHED, Search
+from resolver.clustering.cohesion import Cohesion
+from resolver.clustering.features import MergeScorer
+from resolver.clustering.hypotheses import Priorities, priorities, provisional_rules
+from resolver.clustering.spellings import counts_tell
+from resolver.clustering.system import System
 from resolver.constraints import Constraints
 from resolver.constraints.hard_rules import HardRules
 from resolver.constraints.sources import check_sources
@@ -14,18 +20,12 @@ from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links, Merges
 from resolver.core.progress import Progress, silent
 from resolver.core.threads import both
-from resolver.joint.agglomerate import BATCHED, Search
-from resolver.joint.cohesion import Cohesion
-from resolver.joint.features import MergeScorer
-from resolver.joint.hypotheses import Priorities, priorities, provisional_rules
-from resolver.joint.spellings import counts_tell
-from resolver.joint.system import System
-from resolver.learning.adaptation import Sample, adapt
-from resolver.learning.level import leaning
-from resolver.learning.model import Model
-from resolver.learning.questions import choose_questions
+from resolver.feedback.adaptation import Sample, adapt
+from resolver.feedback.level import leaning
+from resolver.feedback.questions import choose_questions
 from resolver.matching.comparing.encoding import Encoded
 from resolver.matching.scoring.scorer import PairScorer
+from resolver.model import Model
 from resolver.pipeline.clustering import FLOOR, Clusterer, cluster, with_copies, with_counts
 from resolver.pipeline.confidence import confidence, shared_with_copies
 from resolver.pipeline.dask_workers import workers_at

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import logit
 
+from resolver.clustering.system import System
 from resolver.core.arrays import Ints, scramble
 from resolver.core.progress import Progress, silent
 from resolver.errors import InputError
-from resolver.joint.system import System
-from resolver.learning.merges import fit_merge_weights, merge_examples
-from resolver.learning.model import Model
+from resolver.feedback.merges import fit_merge_weights, merge_examples
+from resolver.model import Model
 from resolver.pipeline.dask_workers import workers_at
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.steps import match

@@ -22,7 +22,7 @@ from resolver.tables.previous import Previous
 from resolver.tables.records import Records
 
 if TYPE_CHECKING:
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
 NAME_LENGTH = 200
 

@@ -55,7 +55,7 @@ from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
 
 if TYPE_CHECKING:
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
 Place = str | PathLike[str]
 

@@ -22,7 +22,7 @@ from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
 
 if TYPE_CHECKING:
-    from resolver.learning.model import Model
+    from resolver.model import Model
     from resolver.pipeline.fitted_table import FittedTable
     from resolver.text.joining import Matcher as MentionMatcher
 
@@ -192,7 +192,7 @@ def _clean_settings(data: bytes, found: Traces) -> bytes:
 
 
 def _clean_model(data: bytes, found: Traces) -> bytes:
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
     return _model(Model.from_json(data), found).to_json().encode()
 

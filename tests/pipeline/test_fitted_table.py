@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from resolver.learning.model import Model
+from resolver.model import Model
 from resolver.pipeline import fitted_table, run
 from resolver.pipeline.matcher import Matcher
 from resolver.tables.records import Records

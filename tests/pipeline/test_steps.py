@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import resolver
+from resolver.clustering.agglomerate import EXHAUSTIVE
+from resolver.clustering.proposals import Edges, Proposals
 from resolver.constraints import Constraints
 from resolver.core.links import Links
 from resolver.core.progress import silent
-from resolver.joint.agglomerate import EXHAUSTIVE
-from resolver.joint.proposals import Edges, Proposals
 from resolver.metrics import pairwise
 from resolver.pipeline import clustering, run, scoring
 from resolver.pipeline.confidence import is_right
@@ -19,7 +19,7 @@ from resolver.pipeline.workers import Threads
 from resolver.samples import citations, companies, people
 from resolver.settings import Settings
 from resolver.tables.records import Records
-from tests.joint.test_agglomerate import algorithm_1
+from tests.clustering.test_agglomerate import algorithm_1
 from tests.pipeline.tables import DUPLICATES, STRANGERS, partition, sample_people, with_rows
 
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import resolver
+from resolver.clustering.system import System
 from resolver.constraints import Constraints
-from resolver.joint.system import System
 from resolver.metrics import pairwise
 from resolver.pipeline import run, train
 from resolver.samples import companies, people

@@ -14,7 +14,7 @@ from resolver.project.store.state import Session, State
 from resolver.settings import Settings
 
 if TYPE_CHECKING:
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
 Place = str | PathLike[str]
 
@@ -60,7 +60,7 @@ def use_model(
 def as_model(given: "Model | Place | None") -> "Model | None":
     if not isinstance(given, str | PathLike):
         return given
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
     return Model.load(Path(given))
 

@@ -27,7 +27,7 @@ def compare_baselines(
 
     After training on gold, each system is trained on the same records.
     """
-    from resolver.learning.model import Model, System
+    from resolver.model import Model, System
     from resolver.pipeline import train
 
     while True:

@@ -18,7 +18,7 @@ from resolver.settings import Settings
 from resolver.tables.records import Records
 
 if TYPE_CHECKING:
-    from resolver.learning.model import Model
+    from resolver.model import Model
     from resolver.pipeline import Resolution
 
 

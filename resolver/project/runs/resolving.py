@@ -30,7 +30,7 @@ from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
 
 if TYPE_CHECKING:
-    from resolver.learning.model import Model
+    from resolver.model import Model
     from resolver.pipeline import Resolution
 
 _ROUND = 10
@@ -195,7 +195,7 @@ def _commit(state: State, inputs: Inputs, result: _Result, training: Training | 
 
 
 def _report(state: State, inputs: Inputs, result: _Result) -> Changes:
-    from resolver.learning.lessons import lessons
+    from resolver.feedback.lessons import lessons
 
     after = result.clustering.entity
     since = state.run.json()["read_at_step"] if state.run else 0

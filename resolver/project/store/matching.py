@@ -13,7 +13,7 @@ from resolver.project.store.state import State
 from resolver.settings import Settings
 
 if TYPE_CHECKING:
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
 
 def for_matching(settings: Settings) -> Settings:
@@ -47,7 +47,7 @@ def _hash(state: State, settings: Settings, model: bytes | None, *more: object) 
 def read_model(part: Part | None) -> "Model | None":
     if part is None:
         return None
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
     return Model.from_json(part.text())
 

@@ -15,7 +15,7 @@ from resolver.project.store.matching import read_aliases, read_model
 from resolver.project.store.state import State
 
 if TYPE_CHECKING:
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
 
 def aliases(state: State) -> pd.DataFrame:
@@ -34,7 +34,7 @@ def aliases(state: State) -> pd.DataFrame:
 
 def model(state: State) -> "Model":
     """The model as the latest run adapted it; before any, the one that a run would start from."""
-    from resolver.learning.model import Model
+    from resolver.model import Model
 
     return read_model(state.part(Key.ADAPTED_MODEL) or state.part(Key.MODEL)) or Model.default()
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from resolver.clustering.proposals import Proposals
 from resolver.core.arrays import Bools, Ints
-from resolver.joint.proposals import Proposals
 from resolver.text.joining.chains import ChainTable
 from resolver.text.joining.sparse import dots, summing
 

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import logit
 
+from resolver.clustering.proposals import Edges
 from resolver.core.arrays import Floats, Ints
-from resolver.joint.proposals import Edges
 from resolver.text.joining.chains import ChainTable
 from resolver.text.joining.sparse import dots, unit_rows
 

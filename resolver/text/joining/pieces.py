@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+from resolver.clustering.agglomerate import Search, agglomerate
 from resolver.constraints import Constraints
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
-from resolver.joint.agglomerate import Search, agglomerate
 from resolver.tables.records import Records
 
 TRUST = {

@@ -8,11 +8,11 @@ from scipy.sparse import eye_array
 from scipy.special import expit, logit
 
 from resolver.aliases import Dictionary
+from resolver.clustering.agglomerate import agglomerate
+from resolver.clustering.proposals import Proposals
 from resolver.constraints import Constraints
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links, Merges
-from resolver.joint.agglomerate import agglomerate
-from resolver.joint.proposals import Proposals
 from resolver.text.joining.candidates import candidates
 from resolver.text.joining.chains import ChainTable
 from resolver.text.joining.clashes import Clashes

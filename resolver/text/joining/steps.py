@@ -6,12 +6,12 @@ from time import perf_counter
 import numpy as np
 
 from resolver.aliases import Alias, Dictionary
+from resolver.clustering.agglomerate import SUREST
 from resolver.constraints import Constraints
 from resolver.core.arrays import Bools, Floats, Ints, ranks
 from resolver.core.links import Links, Merges
 from resolver.core.progress import Progress, silent
-from resolver.joint.agglomerate import SUREST
-from resolver.learning.model import Model
+from resolver.model import Model
 from resolver.pipeline import Resolution
 from resolver.settings import Settings
 from resolver.tables.profile import profile

@@ -10,10 +10,10 @@ from scipy.special import logit
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.neighbors import NearestNeighbors
 
+from resolver.clustering.agglomerate import Search, agglomerate
+from resolver.clustering.proposals import Proposals
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
-from resolver.joint.agglomerate import Search, agglomerate
-from resolver.joint.proposals import Proposals
 from resolver.text.joining.sparse import dots, summing, unit_rows
 
 SAME_STORY = 0.13

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import logit
 
+from resolver.clustering import aggregate
+from resolver.clustering.proposals import Proposals
 from resolver.core.arrays import Floats, Ints, expand
-from resolver.joint import aggregate
-from resolver.joint.proposals import Proposals
 from resolver.text.people.antecedents import Antecedents
 from resolver.text.people.attributes import FIELDS
 from resolver.text.people.comparisons import compare, domains

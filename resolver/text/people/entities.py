@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from resolver.canonical.centroid import Costs, centroids, votes
+from resolver.clustering.proposals import Proposals
 from resolver.core.arrays import Floats, Ints
-from resolver.joint.proposals import Proposals
 from resolver.text import lexicon
 from resolver.text.mentions.attributes import noun_gender
 from resolver.text.people.attributes import CLOSED_FIELDS, FIELDS, Attributes

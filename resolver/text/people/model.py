@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
+from resolver.clustering.system import System
 from resolver.core.staging import write_text
 from resolver.errors import InputError
-from resolver.joint.system import System
 from resolver.settings import Costs
 from resolver.tables.reading import read_text
 

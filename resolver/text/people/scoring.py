@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from resolver.clustering.agglomerate import Search, agglomerate
+from resolver.clustering.proposals import Proposals
+from resolver.clustering.system import System
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Merges
-from resolver.joint.agglomerate import Search, agglomerate
-from resolver.joint.proposals import Proposals
-from resolver.joint.system import System
 from resolver.settings import Costs
 from resolver.text.people.antecedents import Antecedents
 from resolver.text.people.cluster_features import cluster_features

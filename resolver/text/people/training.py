@@ -8,14 +8,14 @@ import numpy as np
 
 from resolver.canonical.centroid import centroids
 from resolver.canonical.search import GRID
+from resolver.clustering.proposals import Edges, Proposals
+from resolver.clustering.sampling import sample_proposals, true_share
+from resolver.clustering.system import System
 from resolver.core.arrays import Floats, Ints, offsets
 from resolver.core.links import Links, components
+from resolver.core.logistic import fit_logistic
 from resolver.core.progress import Progress, silent
 from resolver.errors import InputError
-from resolver.joint.proposals import Edges, Proposals
-from resolver.joint.sampling import sample_proposals, true_share
-from resolver.joint.system import System
-from resolver.learning.logistic import fit_logistic
 from resolver.settings import Costs
 from resolver.text.detection import given_mentions
 from resolver.text.document import Document

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from resolver.core.wording import counted, listed, quoted
-from resolver.learning.model import Model
+from resolver.model import Model
 from resolver.project import About, Project
 from resolver.tables.reading import read_text
 from resolver.ui.widgets import changes, common, jobs, notices

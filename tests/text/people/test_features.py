@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from resolver.clustering.proposals import Edges, Proposals
+from resolver.clustering.system import System
 from resolver.core.links import Links
-from resolver.joint.proposals import Edges, Proposals
-from resolver.joint.system import System
 from resolver.settings import Costs
 from resolver.text.detection import find_mentions
 from resolver.text.people.antecedents import Antecedents

@@ -12,7 +12,7 @@ from scipy.special import expit
 from resolver.aliases import Dictionary
 from resolver.core.arrays import Floats, Ints, scramble
 from resolver.core.threads import both
-from resolver.learning.aliases import learn_aliases
+from resolver.feedback.aliases import learn_aliases
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.comparing.aliases import alias_keys
 from resolver.matching.comparing.comparisons import Comparer, Comparisons

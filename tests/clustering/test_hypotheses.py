@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from resolver.canonical import ColumnRule, Rule, Rules, fit_rules
 from resolver.canonical.centroid import Costs, average_costs, centroids, count_values
+from resolver.clustering.cohesion import Cohesion
+from resolver.clustering.hypotheses import Canonicalizer, priorities
 from resolver.core.kinds import Kind
-from resolver.joint.cohesion import Cohesion
-from resolver.joint.hypotheses import Canonicalizer, priorities
 from resolver.matching.comparing.encoding import encode
 from resolver.samples import people
 from resolver.settings import ColumnSettings, Settings

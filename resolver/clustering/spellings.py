@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
+from resolver.clustering.proposals import Proposals, Scorer
 from resolver.core.arrays import Bools, Floats, Ints, expand
 from resolver.core.kinds import Kind
-from resolver.joint.proposals import Proposals, Scorer
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.comparing.encoding import Encoded
 from resolver.tables.normalising.slips import Slips

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from resolver.core.arrays import Floats, Ints
-from resolver.learning.logistic import fit_logistic
+from resolver.core.logistic import fit_logistic
 
 # The share of likely matches that may be lost, and the guess at which none is left out.
 FORGONE = 0.003

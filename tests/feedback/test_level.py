@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit, logit
 
 from resolver.core.links import Links
-from resolver.learning.level import leaning
+from resolver.feedback.level import leaning
 from resolver.matching.scoring.context import Level
 from resolver.pipeline.notes import notes
 from resolver.tables.profile import ColumnProfile

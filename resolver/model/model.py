@@ -13,12 +13,12 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from resolver.aliases import Alias, Dictionary
+from resolver.clustering.features import BY_COLUMN
+from resolver.clustering.system import System
 from resolver.core.staging import write_text
 from resolver.errors import InputError
-from resolver.joint.features import BY_COLUMN
-from resolver.joint.system import System
-from resolver.learning.pretrained import Pretrained
 from resolver.matching.scoring.scorer import COLUMN_TERMS, WHOLE_TERMS, Correction
+from resolver.model.pretrained import Pretrained
 from resolver.settings import Costs
 
 __all__ = ["Model", "System"]

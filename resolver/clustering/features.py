@@ -12,13 +12,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from resolver.clustering import aggregate
+from resolver.clustering.cohesion import Cohesion
+from resolver.clustering.hypotheses import Canonicalizer
+from resolver.clustering.proposals import Proposals
+from resolver.clustering.system import System
+from resolver.clustering.word_profiles import word_profiles
 from resolver.core.arrays import Bools, Floats, Ints
-from resolver.joint import aggregate
-from resolver.joint.cohesion import Cohesion
-from resolver.joint.hypotheses import Canonicalizer
-from resolver.joint.proposals import Proposals
-from resolver.joint.system import System
-from resolver.joint.word_profiles import word_profiles
 from resolver.matching.comparing.alignment import COSINE, EQUAL
 from resolver.matching.scoring.network import NamedNetwork
 from resolver.matching.scoring.pair_scores import PairScores

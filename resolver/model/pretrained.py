@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from resolver.joint.system import System
+from resolver.clustering.system import System
 from resolver.matching.comparing.comparisons import CELL
 from resolver.matching.scoring.network import NamedNetwork, Network, PairNetwork
 
@@ -29,7 +29,7 @@ class Pretrained:
     @staticmethod
     @cache
     def shipped() -> "Pretrained":
-        text = files("resolver.learning").joinpath("pretrained.json").read_text("utf-8")
+        text = files("resolver.model").joinpath("pretrained.json").read_text("utf-8")
         return Pretrained.from_dict(json.loads(text))
 
     def to_dict(self) -> dict[str, Any]:

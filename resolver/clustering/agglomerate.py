@@ -11,11 +11,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
+from resolver.clustering.proposals import Edges, Proposals, Scorer
 from resolver.constraints import Constraints
 from resolver.constraints.hard_rules import NO_VALUE, disagree, held_values
 from resolver.core.arrays import Bools, Floats, Ints, ranks, scramble
 from resolver.core.links import Links, Merges, components, first_members
-from resolver.joint.proposals import Edges, Proposals, Scorer
 
 # Sure merges finish before doubtful ones start, as they do when one is made at a time.
 LEVELS = (0.95, 0.8, 0.5, 0.2)

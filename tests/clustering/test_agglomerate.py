@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from resolver.clustering.agglomerate import EXHAUSTIVE, agglomerate
 from resolver.constraints import Constraints
 from resolver.core.links import Links
-from resolver.joint.agglomerate import EXHAUSTIVE, agglomerate
 
 
 def all_links(count):

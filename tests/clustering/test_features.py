@@ -1,10 +1,10 @@
 import numpy as np
 
 from resolver import Model, Settings
+from resolver.clustering.features import VOTED_APART
+from resolver.clustering.proposals import Edges, Proposals
 from resolver.core.links import Links
 from resolver.core.progress import silent
-from resolver.joint.features import VOTED_APART
-from resolver.joint.proposals import Edges, Proposals
 from resolver.metrics import pairwise
 from resolver.pipeline import run
 from resolver.pipeline.stages import Stages

@@ -7,7 +7,7 @@ from resolver.constraints import Constraints
 from resolver.constraints.implications import Implications
 from resolver.core.arrays import Floats, Ints, scramble
 from resolver.core.links import Links, components
-from resolver.learning.answers import correction_terms, spreads
+from resolver.feedback.answers import correction_terms, spreads
 from resolver.matching.scoring.scorer import PairScorer
 
 MOST_QUESTIONS = 500

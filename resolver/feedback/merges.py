@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
+from resolver.clustering.agglomerate import agglomerate
+from resolver.clustering.features import Features
+from resolver.clustering.proposals import Proposals
+from resolver.clustering.sampling import sample_proposals, true_share
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
-from resolver.joint.agglomerate import agglomerate
-from resolver.joint.features import Features
-from resolver.joint.proposals import Proposals
-from resolver.joint.sampling import sample_proposals, true_share
-from resolver.learning.logistic import fit_logistic
+from resolver.core.logistic import fit_logistic
 
 # How complete the sampled pieces of gold entities are; see `sample_proposals`.
 COMPLETENESS = (0.7, 3.0)

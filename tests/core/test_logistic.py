@@ -1,7 +1,7 @@
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from resolver.learning.logistic import fit_logistic
+from resolver.core.logistic import fit_logistic
 
 
 def test_equals_scikit_learn_without_an_offset():

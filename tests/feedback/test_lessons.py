@@ -1,6 +1,6 @@
 import pytest
 
-from resolver.learning.lessons import lessons
+from resolver.feedback.lessons import lessons
 from resolver.matching.scoring.scorer import COLUMN_TERMS, WHOLE_TERMS, Correction
 
 

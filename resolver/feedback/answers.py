@@ -3,8 +3,8 @@
 import numpy as np
 
 from resolver.core.arrays import Bools, Floats, Ints
-from resolver.learning.logistic import fit_logistic
-from resolver.learning.support import supported_change
+from resolver.core.logistic import fit_logistic
+from resolver.feedback.support import supported_change
 from resolver.matching.scoring.scorer import (
     COLUMN_TERMS,
     WHOLE_TERMS,

@@ -6,9 +6,9 @@ holds is that record's own. No pair of records can show the difference.
 
 import numpy as np
 
+from resolver.clustering.proposals import Proposals
 from resolver.core.arrays import Floats, Ints, offsets
 from resolver.core.compiled import inner, kernel, prefetch
-from resolver.joint.proposals import Proposals
 from resolver.matching.comparing.values import Hashes, Values, Weights
 from resolver.matching.scoring.scorer import PairScorer
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from resolver.joint import aggregate
+from resolver.clustering import aggregate
 
 
 def test_boolean_aggregations():

@@ -15,10 +15,10 @@ from resolver.canonical.choosing.value_index import ValueIndex
 from resolver.canonical.fitting import fit_rules
 from resolver.canonical.groups import eligible_cells, in_mixed_entities
 from resolver.canonical.rules import ColumnRule, Rules
+from resolver.clustering.plain_cells import ValueFacts, count_held, facts_of, settle
 from resolver.core.arrays import Bools, Floats, Ints, offsets
 from resolver.core.kinds import Kind
 from resolver.core.links import Links, components
-from resolver.joint.plain_cells import ValueFacts, count_held, facts_of, settle
 from resolver.matching.comparing.encoding import Encoded
 from resolver.settings import Costs, Settings
 from resolver.tables.lining_up import lined_up

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from resolver.learning.support import supported_change
+from resolver.feedback.support import supported_change
 
 SPREADS = np.array([1.0, 0.6, 0.6])
 

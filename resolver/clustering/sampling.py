@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from resolver.clustering.proposals import Edges, Proposals
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links, components
-from resolver.joint.proposals import Edges, Proposals
 
 
 def sample_proposals(

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from resolver.clustering.proposals import Edges, Proposals
 from resolver.core.links import Links
-from resolver.joint.proposals import Edges, Proposals
 
 
 @pytest.mark.parametrize(

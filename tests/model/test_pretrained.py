@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from resolver import Model, resolve
-from resolver.learning.pretrained import Pretrained
+from resolver.model.pretrained import Pretrained
 from tests.pipeline.tables import DUPLICATES, STRANGERS, with_rows
 
 
