@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from resolver.tables.normalising.quantities import decimal_halves
+from resolver.tables.normalising.wordlists import lines
 
 _AMOUNT = re.compile(
     r"(?P<before>[^0-9]{0,12}?)"
@@ -14,18 +16,17 @@ _AMOUNT = re.compile(
     r"|[0-9]{1,3}(?:\.[0-9]{3})+(?:,[0-9]+)?|[0-9]+(?:[.,][0-9]+)?|(?<![A-Za-z])[.,][0-9]+)"
     r"(?P<exponent>[eE][+-]?[0-9]{1,2})?(?:[.,]-{0,2})?(?P<after>[^0-9]{0,12})"
 )
+_PLAIN = re.compile(r"-?[0-9]{1,30}(?:\.[0-9]{1,2})?")
+_CODE_AND_SIGN = re.compile(r"([A-Z]{3}) ?[-(]?[$£€¥]")
 _MINUS = "-−–"
 _LONGEST = 80
-_SAME_UNIT = {"$": "usd", "us$": "usd", "€": "eur", "£": "gbp", "₹": "inr", "lbs": "lb"}
-_SAME_UNIT |= {"euro": "eur", "euros": "eur", "zł": "pln", "hrs": "h", "hours": "h"}
+_SIDE = re.compile(r"(?i)^(cr|dr|db)\b\.? ?|(?<![^\W\d])(cr|dr|db|credit|debit)\.?$")
+_SAME_MEASURE = {"lbs": "lb", "hrs": "h", "hours": "h"}
 # "k", "m" and "bn" are left out, since they may multiply the number.
-_UNITS = {
-    *("%", "kg", "g", "mg", "t", "lb", "oz", "km", "cm", "mm", "ft", "l", "ml", "h", "min", "pcs"),
-    *("usd", "eur", "gbp", "chf", "jpy", "cny", "rmb", "cad", "aud", "nzd", "sek", "nok", "dkk"),
-    *("pln", "czk", "huf", "ron", "rub", "uah", "try", "inr", "brl", "mxn", "ars", "clp", "cop"),
-    *("zar", "ngn", "kes", "egp", "aed", "sar", "ils", "krw", "sgd", "hkd", "twd", "thb", "idr"),
-    *("myr", "php", "vnd", "pkr", "kr", "fr", "rs", "kč", "руб", "元", "円", "원"),
-}
+_MEASURES = {"%", "kg", "g", "mg", "t", "lb", "oz", "km", "cm", "mm", "ft", "l", "ml", "h", "min"}
+_MEASURES |= {"pcs"}
+# Signs and abbreviations that several currencies share.
+_SHARED = {"kr", "fr", "rs", "r", "¥"}
 
 
 class Amount(NamedTuple):
@@ -35,36 +36,68 @@ class Amount(NamedTuple):
     unit: str = ""
     written: str = ""
     unit_first: bool = False
+    side: str = ""
+    """Either "credit" or "debit" if the cell is marked CR or DR."""
 
 
 def read_amount(text: str, decimal_comma: bool = False) -> Amount | None:
     """A cell that holds one number, with at most a sign and a unit; None for any other.
 
+    As in bookkeeping, a credit (CR) is negative and a debit (DR) positive.
+
     >>> read_amount("($1,200.50)")[:2], read_amount("about 5"), read_amount("1.2k")
     ((Decimal('-1200.50'), 'usd'), None, None)
     """
-    text = unicodedata.normalize("NFKC", text).strip()
-    if len(text) > _LONGEST or not (found := _AMOUNT.fullmatch(text)):
+    if _PLAIN.fullmatch(text):
+        return Amount(Decimal(text))
+    if len(text) > _LONGEST:
+        return None
+    text, side = unicodedata.normalize("NFKC", text).strip().removesuffix("/-"), ""
+    if marked := _SIDE.search(text):
+        side = "credit" if marked[0][0] in "cC" else "debit"
+        text = (text[: marked.start()] + text[marked.end() :]).strip()
+    if not (found := _AMOUNT.fullmatch(text)):
         return None
     before, after = (found[it].strip(f" .+(){_MINUS}") for it in ("before", "after"))
     written, unit = before or after, standard_unit(before or after)
     if before and after and standard_unit(after) != unit:
-        if before != "$" or standard_unit(after) not in _UNITS:
+        if not (is_shared_sign(before) and standard_unit(after) in _currencies()):
             return None
         written, unit, before = after, standard_unit(after), ""  # "$5 CAD"
-    if unit and unit not in _UNITS and unicodedata.category(unit[-1]) != "Sc":
+    elif (coded := _CODE_AND_SIGN.fullmatch(written)) and coded[
+        1
+    ].lower() in _currencies():  # "CAD $5"
+        written, unit = coded[1], standard_unit(coded[1])
+    if unit and unit not in _MEASURES and not is_currency(unit):
         return None
     whole, fraction = decimal_halves(re.sub("[ '’]", "", found["digits"]), decimal_comma)
     around = found["before"] + found["after"]
     negative = any(it in around for it in _MINUS) or ("(" in found["before"] and ")" in around)
-    number = Decimal(f"{'-' * negative}{whole or 0}.{fraction}{found['exponent'] or ''}")
-    return Amount(number, unit, written, bool(before))
+    sign = "-" * (negative or side == "credit")
+    number = Decimal(f"{sign}{whole or 0}.{fraction}{found['exponent'] or ''}")
+    return Amount(number, unit, written, bool(before), side)
 
 
 def standard_unit(text: str) -> str:
     """One spelling for a currency's sign and its code."""
     unit = text.strip().casefold()
-    return _SAME_UNIT.get(unit, unit)
+    return _currencies().get(unit) or _SAME_MEASURE.get(unit, unit)
+
+
+def is_currency(unit: str) -> bool:
+    """Whether a `standard_unit` is money."""
+    is_sign = bool(unit) and unicodedata.category(unit[-1]) == "Sc"
+    return is_sign or unit in _currencies() or unit in _SHARED
+
+
+def is_shared_sign(written: str) -> bool:
+    """Whether several currencies are written so. A code beside it then says which is meant."""
+    return written.casefold() in {"$", "£", *_SHARED}
+
+
+@cache
+def _currencies() -> dict[str, str]:
+    return {spelling: row[0] for row in lines("currencies") for spelling in row}
 
 
 def write_amount(amount: Amount, decimal_comma: bool = False) -> str:
