@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -75,6 +75,15 @@ def refresh(
     keep_missing: Annotated[
         bool, typer.Option("--keep-missing", help="Keep the records that the files lack.")
     ] = False,
+    max_removed: Annotated[
+        float,
+        typer.Option(
+            min=0,
+            max=1,
+            metavar="SHARE",
+            help="The share of the records, or of one source, that may go.",
+        ),
+    ] = 0.2,
     drop_unknown: DropUnknown = False,
     map: options.Map = None,
     dry_run: Annotated[
@@ -101,16 +110,17 @@ def refresh(
         if preview.warnings and not (yes or dry_run) and sys.stdin.isatty():
             typer.confirm("Go on?", abort=True, err=True)
 
+    chosen: dict[str, Any] = {
+        "drop_unknown": drop_unknown,
+        "map": renames,
+        "max_removed": max_removed,
+    }
     if dry_run:
-        announce(
-            opened.preview_refresh(
-                tables, source, keep_missing, drop_unknown=drop_unknown, map=renames
-            )
-        )
+        announce(preview := opened.preview_refresh(tables, source, keep_missing, **chosen))
+        if preview.refused:
+            note("The refresh would be refused, unless --max-removed allows so many to go.")
         return
-    changes = opened.refresh(
-        tables, source, keep_missing, drop_unknown=drop_unknown, map=renames, announce=announce
-    )
+    changes = opened.refresh(tables, source, keep_missing, announce=announce, **chosen)
     note(changes.records_sentence)
     _report(changes, told)
 

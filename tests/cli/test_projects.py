@@ -35,7 +35,7 @@ def test_a_project_is_refreshed_matched_against_and_made_to_forget(cli, project)
     cli("refresh p.curator may.csv --keep-missing")
     assert project.summary().records == 9
     assert "Undone: Refreshed" in cli("undo p.curator").err
-    assert counts in cli("refresh p.curator may.csv").err
+    assert counts in cli("refresh p.curator may.csv --max-removed 0.4").err
 
     revision = project.revision
     assert "8 rows, 5 with a match" in cli("match p.curator members.csv --out found").err
@@ -49,10 +49,13 @@ def test_a_project_is_refreshed_matched_against_and_made_to_forget(cli, project)
     assert b"Quill" not in Path("p.curator").read_bytes()
 
 
-def test_a_file_with_few_of_the_rows_gets_a_warning(cli, project):
+def test_a_file_with_few_of_the_rows_is_refused_even_with_yes(cli, project):
     Path("few.csv").write_text("Number;Name\nm8;Yuki Brennan\n")
-    said = cli("refresh p.curator few.csv --map number=ref").err
-    assert said.count("Most records would go: 7 of 8") == 1
+    command = "refresh p.curator few.csv --map number=ref"
+    assert "would be refused" in cli(f"{command} --dry-run").err
+    said = cli(f"{command} --yes", code=1).err
+    assert said.count("the file lacks 7 of 8") == said.count("--max-removed 0.88") == 1
+    assert project.summary().records == 8
 
 
 def test_previous_keeps_entity_ids_from_run_to_run(cli):

@@ -198,7 +198,8 @@ class Curating(RuleBasedStateMachine):
         rows = [self.new_row(into, self.record(changed)), *map(self.new_row, new)]
         table = self.table | {row[0]: row for row in rows}
         table = {id: row for id, row in table.items() if id not in map(self.record, gone)}
-        self.changed_to(table, partial(self.project.refresh, frame([*table.values()][::-1])))
+        edition = frame([*table.values()][::-1])
+        self.changed_to(table, partial(self.project.refresh, edition, max_removed=1))
 
     @precondition(lambda self: len(self.table) > 7)
     @rule(chosen=st.lists(picks, min_size=1, max_size=2))

@@ -1,5 +1,6 @@
 """Bring a project up to date with its table's next edition, and remove records."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from resolver.core.arrays import Bools, Ints
 from resolver.core.progress import Progress, silent
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
+from resolver.project.errors import Stale
 from resolver.project.runs import batches, carrying, updating
 from resolver.project.runs.batches import Batch, Sheet, stacked
 from resolver.project.runs.placing import Update
@@ -22,6 +24,8 @@ from resolver.tables.previous import same_rows
 from resolver.tables.records import Records
 
 EXAMPLES = 100
+MAX_REMOVED = 0.2
+"""The share of the records, or of one source, that a refresh may remove unless more is allowed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,8 @@ class Refresh:
 
     `decided` are the entities in which it touches a decision, a confirmation or a pin.
     `examples` has a row for each of the first few new and removed records and changed cells.
+    `removed_share` is the largest share that would go, of all records or of one source. If that is
+    above `max_removed`, the refresh would be `refused`, and the first of the `warnings` says why.
     """
 
     added: int
@@ -41,6 +47,8 @@ class Refresh:
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
     examples: pd.DataFrame
+    removed_share: float
+    refused: bool
 
     @property
     def sentence(self) -> str:
@@ -59,6 +67,7 @@ def refresh(
     *,
     drop_unknown: bool = False,
     map: Mapping[str, str] | None = None,
+    max_removed: float = MAX_REMOVED,
     announce: Callable[[Refresh], None] | None = None,
     progress: Progress = silent,
     expected: int | None = None,
@@ -68,11 +77,30 @@ def refresh(
     With `source`, the table stands for that source alone. Rows without ids are known by their
     content. `announce` gets the preview before anything is stored, and may raise to stop; without
     it, the preview's warnings are Python's.
+
+    It is refused if it would remove more than the share `max_removed` of the records or of one
+    source, since a damaged export looks the same as a table that has shrunk.
     """
+    first_missing: set[str] | None = None
 
     def read(state: State) -> Update:
+        nonlocal first_missing
         sheets = batches.read(state, frame, source, map, drop_unknown)
-        update, preview = _compare(state, sheets, keep_missing)
+        update, preview = _compare(state, sheets, keep_missing, max_removed)
+        missing = set(state.record_ids(update.removed))
+        if first_missing is None:
+            first_missing = missing
+        if not missing <= first_missing:
+            raise Stale(
+                "Records were added to the project during the refresh, which would have removed "
+                "them. Nothing was done: look again, then repeat the refresh."
+            )
+        if preview.refused:
+            enough = math.ceil(100 * preview.removed_share - 1e-9) / 100
+            raise InputError(
+                f"{preview.warnings[0]} Nothing was changed. If they are meant to go, allow it "
+                f"with --max-removed {enough:g} (in Python, max_removed={enough:g})."
+            )
         if announce is not None:
             announce(preview)
         for warning in () if announce else preview.warnings:
@@ -90,9 +118,11 @@ def preview_refresh(
     *,
     drop_unknown: bool = False,
     map: Mapping[str, str] | None = None,
+    max_removed: float = MAX_REMOVED,
 ) -> Refresh:
     """What `refresh` would add, change and remove."""
-    return _compare(state, batches.read(state, frame, source, map, drop_unknown), keep_missing)[1]
+    sheets = batches.read(state, frame, source, map, drop_unknown)
+    return _compare(state, sheets, keep_missing, max_removed)[1]
 
 
 def remove(session: Session, record_ids: Iterable[str], *, expected: int | None = None) -> Changes:
@@ -106,7 +136,15 @@ def remove(session: Session, record_ids: Iterable[str], *, expected: int | None 
     return updating.apply(session, "remove", read, silent, expected)
 
 
-def _compare(state: State, sheets: Sequence[Sheet], keep_missing: bool) -> tuple[Update, Refresh]:
+def _compare(
+    state: State, sheets: Sequence[Sheet], keep_missing: bool, max_removed: float
+) -> tuple[Update, Refresh]:
+    if not 0 <= max_removed <= 1:
+        raise InputError(f"The share of records that may go lies from 0 to 1, not {max_removed}.")
+    for cut in filter(None, (it.table.cut for it in sheets)):
+        raise InputError(
+            f"{cut} Nothing was changed. Export it again or, if it is whole, complete that row."
+        )
     if state.content.is_text:
         raise InputError("This project holds documents, so it has no table to refresh.")
     batches.need_sources(state, sheets)
@@ -149,7 +187,8 @@ def _compare(state: State, sheets: Sequence[Sheet], keep_missing: bool) -> tuple
     removed = missing[:0] if keep_missing else missing
     update = Update(stacked(*new), rows, table.take(rows), stacked(*later), removed)
     updating.check(state, update)
-    warned = _warnings(table, update, scope)
+    share, lost = _largest_loss(table, removed, max_removed)
+    warned = (*lost, *_mostly_changed(update, int(scope.sum())))
     notes += _lost_work(state, update)
     decided = np.unique(state.clustering.entity[carrying.touched(state, update)])
     return replace(update, notes=(*notes, *warned)), Refresh(
@@ -162,6 +201,8 @@ def _compare(state: State, sheets: Sequence[Sheet], keep_missing: bool) -> tuple
         notes=tuple(notes),
         warnings=warned,
         examples=_examples(state, table, update),
+        removed_share=share,
+        refused=bool(lost),
     )
 
 
@@ -214,17 +255,25 @@ def _notes(state: State, table: Records, sheet: Sheet, rows: Ints) -> list[str]:
     return found
 
 
-def _warnings(table: Records, update: Update, scope: Bools) -> tuple[str, ...]:
-    removed, changed, count = len(update.removed), len(update.changed), int(scope.sum())
-    advice = "If the file is only a part of the table, keep the missing records or name its source."
-    if 2 * removed > count:
-        return (f"Most records would go: {removed:,} of {count:,} are not in the file. {advice}",)
-    if table.sources is not None and removed:
-        left = {*np.delete(table.sources, update.removed)}
-        left.update(() if update.new.sources is None else update.new.sources)
-        if gone := sorted(set(table.sources[update.removed]) - left - {""}):
-            return (f"All records of {listed([quoted(it) for it in gone])} would go. {advice}",)
-    if 2 * changed > count:
+def _largest_loss(table: Records, removed: Ints, allowed: float) -> tuple[float, tuple[str, ...]]:
+    """The largest share that goes, of the table or of a source, and a warning if it is too much."""
+    losses = [(len(removed), len(table), "the project's records")]
+    if table.sources is not None and len(removed):
+        sizes = pd.Series(table.sources).value_counts().to_dict()
+        for source, count in pd.Series(table.sources[removed]).value_counts().items():
+            whose = f"of {quoted(source)}" if source else "without a source"
+            losses.append((count, sizes[source], f"the records {whose}"))
+    too_many = [
+        f"Too many of {whose} would go: the file lacks {count:,} of {size:,}. If it is only a "
+        "part of the table, keep the missing records or name its source."
+        for count, size, whose in losses
+        if count / size > allowed
+    ]
+    return max(count / size for count, size, _ in losses), tuple(too_many[:1])
+
+
+def _mostly_changed(update: Update, count: int) -> tuple[str, ...]:
+    if 2 * (changed := len(update.changed)) > count:
         differs = update.earlier.cells.ne(update.later.cells).sum()
         return (
             f"Most records would change: {changed:,} of {count:,}, mostly in "

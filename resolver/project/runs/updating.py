@@ -28,7 +28,10 @@ def apply(
     progress: Progress,
     expected: int | None,
 ) -> Changes:
-    """The work is done without holding the project, and again if that has changed meanwhile."""
+    """The work is done without holding the project, and again if that has changed meanwhile.
+
+    With `expected`, a change meanwhile raises `Stale` instead.
+    """
     while True:
         with session.reading() as state:
             state.expect(expected)
@@ -41,10 +44,9 @@ def apply(
             check(state, update)
             placed = place(state, update, progress, close_confirmed=action == "refresh")
         progress("Saving", 0.9)
-        with session.writing() as now:
+        with session.writing(expected) as now:
             if now.revision == state.revision:
                 return commit(now, action, update, placed)
-        expected = None
 
 
 def check(state: State, update: Update) -> None:

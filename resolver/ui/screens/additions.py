@@ -194,6 +194,12 @@ def _refresh(view: View, tables: list[Table], batch: Batch) -> None:
         return
     titles = ["Change", "Record", "Column", "Before", "After"]
     common.table(preview.examples.set_axis(titles, axis=1), 7)
+    if preview.refused:
+        label = f"The file is complete: remove the {counted(preview.removed, 'record')} it lacks"
+        # The key is that of this preview, so that a tick does not pass to another file.
+        if not st.checkbox(label, key=view.key_of(_RECORDS, label, *map(hash, tables))):
+            return
+        options["max_removed"] = preview.removed_share
     refresh = partial(view.project.refresh, batch, announce=lambda _: None, **options)
     _apply(view, "Refresh the project", "sync", refresh, primary=not preview.warnings)
 

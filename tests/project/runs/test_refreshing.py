@@ -3,7 +3,7 @@ import pytest
 
 from benchmarks.store import clear_caches
 from resolver.errors import InputError
-from resolver.project import Conflict, Project
+from resolver.project import Conflict, Project, Stale
 from resolver.tables.reading import read_records, read_tables
 from tests.project.tables import GROUPS, HANA, ROWS, edition, entity_ids, everything, frame, groups
 
@@ -52,12 +52,46 @@ def test_missing_records_can_be_kept_and_a_missing_column_keeps_its_values(proje
     assert "lacks 'name', 'street' and 'phone'" in changes.notes[0]
 
 
-def test_losing_most_rows_gets_a_warning_and_losing_all_a_refusal(project):
+@pytest.mark.parametrize("kept", [1, 5, 7])
+def test_losing_more_than_a_fifth_is_refused_unless_it_is_allowed(project, kept):
+    before, share = everything(project), (10 - kept) / 10
+    preview = project.preview_refresh(frame(ROWS[:kept]))
+    assert (preview.refused, preview.removed_share) == (True, share)
+    for limit in ({}, {"max_removed": share - 0.01}):
+        with pytest.raises(InputError, match=f"lacks {10 - kept} of 10.*max_removed={share}"):
+            project.refresh(frame(ROWS[:kept]), **limit)
+    assert everything(project) == before
+    assert counts(project.refresh(frame(ROWS[:kept]), max_removed=share)) == (0, 0, 10 - kept)
+
+
+def test_nothing_allows_losing_all_records_or_a_share_that_is_none(project):
     with pytest.raises(InputError, match="leave no record"):
-        project.refresh(frame([]))
-    with pytest.warns(UserWarning, match="Most records would go: 7 of 10"):
-        project.refresh(frame(ROWS[:3]))
-    assert groups(project) == "a1 a2 a3"
+        project.refresh(frame([]), max_removed=1)
+    for share in (-0.1, 20, float("nan")):
+        with pytest.raises(InputError, match="from 0 to 1"):
+            project.refresh(frame(), max_removed=share)
+
+
+@pytest.mark.parametrize("ending", ["g1,Gustav Lindqvist,21 Qua", 'g1,Gustav Lindqvist,"21 Qua'])
+def test_a_file_that_was_cut_is_refused(project, ending):
+    data = (frame(ROWS[:9]).to_csv(index=False) + ending).encode()
+    with pytest.raises(InputError, match=r"may\.csv.*line 11"):
+        project.refresh(read_tables([("may.csv", data)]), keep_missing=True, max_removed=1)
+
+
+@pytest.mark.parametrize(
+    ("action", "expects"), [("refresh", True), ("refresh", False), ("add", True)]
+)
+def test_records_that_are_added_during_the_saving_make_it_stale(project, action, expects):
+    table = edition(g1={"city": "Oban"}) if action == "refresh" else frame([("h2", *HANA)])
+    waiting = [frame([("h1", *HANA)])]
+    with pytest.raises(Stale):
+        getattr(project, action)(
+            table,
+            progress=lambda stage, _: stage == "Saving" and waiting and project.add(waiting.pop()),
+            expected=project.revision if expects else None,
+        )
+    assert project.head(20).values.tolist() == edition(more=[("h1", *HANA)]).values.tolist()
 
 
 def test_later_rows_find_a_changed_record_by_its_new_values_only(project):
@@ -192,7 +226,7 @@ def test_a_file_stands_for_its_own_source(tmp_path):
     later = read_tables([("crm-may.csv", b"id,name\n1,Ann Li\n3,Di Fa\n")])
     with pytest.raises(InputError, match="no source 'crm-may', only 'crm' and 'shop'"):
         project.refresh(later)
-    assert counts(project.refresh(later, "CRM")) == (1, 1, 1)
+    assert counts(project.refresh(later, "CRM", max_removed=0.5)) == (1, 1, 1)
     assert project.clusters()["record_id"].tolist() == ["crm:1", "shop:1", "crm:3"]
     project.remove(["shop:1"])
     assert project.source_names() == ["crm"]
@@ -201,7 +235,9 @@ def test_a_file_stands_for_its_own_source(tmp_path):
 def test_a_named_source_limits_what_can_go_missing(tmp_path):
     table = frame().assign(origin=["shop"] * 2 + ["crm"] * 8)
     project = Project.create(tmp_path / "p", table, id="id", source="origin")
-    assert "All records of 'shop' would go" in project.preview_refresh(table[2:]).warnings[0]
+    for lacking in ({"frame": table[2:]}, {"frame": frame([]), "source": "shop"}):
+        with pytest.raises(InputError, match="records of 'shop' would go: the file lacks 2 of 2"):
+            project.refresh(**lacking)
     assert counts(project.refresh(frame([*ROWS[3:], ("h1", *HANA)]), "crm")) == (1, 0, 1)
     assert project.records(["a1", "h1"]).rows["source"].tolist() == ["shop", "crm"]
 
