@@ -120,6 +120,9 @@ def resolve(
     only: Iterable[str] | str = (),
     must_agree: Iterable[str] | str = (),
     always_same: Iterable[str] | str = (),
+    each_row: bool = False,
+    total: Iterable[str] | str = (),
+    by: str | None = None,
     previous: "Result | AnyFrame | str | Path | None" = None,
     settings: Settings | None = None,
     model: Model | str | Path | None = None,
@@ -134,10 +137,13 @@ def resolve(
     `map` says which of their headers is which of ours. With `only`, those columns alone are
     compared. Records never merge if they differ in a column of `must_agree`, and always do if they
     are equal in one of `always_same`. Entities keep the ids of a `previous` result, or of its
-    `clusters` or `records` table.
+    `clusters` or `records` table. A ledger is grouped by its party, unless `each_row` asks for
+    duplicate rows. The columns of `total` are added up for each entity and each value of `by`.
     """
-    settings = (settings or Settings()).with_options(
-        one_per_source, ignore, reference, map, only, must_agree, always_same
+    settings = (
+        (settings or Settings())
+        .with_options(one_per_source, ignore, reference, map, only, must_agree, always_same)
+        .with_options(each_row=each_row, total=total, by=by)
     )
     records = Records.from_frame(frame, id, source)
     earlier = previous.records if isinstance(previous, Result) else previous

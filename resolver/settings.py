@@ -14,9 +14,9 @@ from resolver.core.staging import write_text
 from resolver.core.wording import quoted
 from resolver.errors import InputError
 
-VERSION = 2
+VERSION = 3
 MAX_COST = 1000
-_COLUMN_LISTS = ("only", "must_agree", "always_same")
+_COLUMN_LISTS = ("only", "must_agree", "always_same", "total")
 
 
 class Rule(StrEnum):
@@ -130,6 +130,12 @@ class Settings:
     """Records with the same value in such a column always merge. A blank is no value."""
     previous: str | None = None
     """The path of an earlier result's clusters, whose entity ids are kept."""
+    each_row: bool = False
+    """A row is the entity: find duplicate rows, and never group a ledger by its party."""
+    total: tuple[str, ...] = ()
+    """The columns to add up for each entity."""
+    by: str | None = None
+    """The column by which totals are broken down; a date by its year."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ignore", _texts(self.ignore))
@@ -162,6 +168,10 @@ class Settings:
         only: Iterable[str] = (),
         must_agree: Iterable[str] = (),
         always_same: Iterable[str] = (),
+        *,
+        each_row: bool = False,
+        total: Iterable[str] = (),
+        by: str | None = None,
     ) -> "Settings":
         """These settings with the options added that can also be given on their own."""
         return replace(
@@ -173,6 +183,9 @@ class Settings:
             only=_texts(only) or self.only,
             must_agree=(*self.must_agree, *_texts(must_agree)),
             always_same=(*self.always_same, *_texts(always_same)),
+            each_row=each_row or self.each_row,
+            total=(*self.total, *_texts(total)),
+            by=self.by if by is None else by,
         )
 
     def with_column(self, name: str, **changes: Any) -> "Settings":
@@ -183,6 +196,10 @@ class Settings:
     def for_columns(self, names: Iterable[str]) -> "Settings":
         """These settings with column names spelled as in the table; an unknown one is an error."""
         known = list(names)
+        if self.by is not None and not self.total:
+            raise InputError(
+                f"There is no total to break down by {quoted(self.by)}. Name a column to total."
+            )
         columns = {
             find_column(known, name): replace(
                 column, date_column=column.date_column and find_column(known, column.date_column)
@@ -199,6 +216,8 @@ class Settings:
             only=tuple(find_column(known, it) for it in self.only),
             must_agree=tuple(find_column(known, it) for it in self.must_agree),
             always_same=tuple(find_column(known, it) for it in self.always_same),
+            total=tuple(find_column(known, it) for it in self.total),
+            by=None if self.by is None else find_column(known, self.by),
         )
 
     def to_dict(self) -> dict[str, Any]:

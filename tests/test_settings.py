@@ -35,6 +35,12 @@ def test_version_2_opens_whole():
     assert Settings.from_json(settings.to_json()) == settings
 
 
+def test_version_3_opens_whole():
+    settings = Settings.load(Path(__file__).parent / "formats" / "settings-3.json")
+    assert (settings.each_row, settings.total, settings.by) == (True, ("net", "vat"), "date")
+    assert Settings.from_json(settings.to_json()) == settings
+
+
 def test_saved_settings_load(tmp_path):
     STORED.save(tmp_path / "settings.json")
     assert Settings.load(tmp_path / "settings.json") == STORED
@@ -53,7 +59,7 @@ def test_a_file_as_a_user_types_it(tmp_path, encoding):
     [
         ("{", "line 1"),
         ("[]", "JSON object"),
-        ('{"version": 3}', "newer release"),
+        ('{"version": 4}', "newer release"),
         ('{"treshold": 0.5}', "treshold: There is no such setting"),
         ('{"threshold": 50}', "between 0 and 1"),
         ('{"columns": {"a": {"kind": "person"}}}', "columns.a.*organisation"),

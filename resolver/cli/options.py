@@ -82,6 +82,19 @@ AlwaysSame = Annotated[
         help="Records with the same value here always merge. May be repeated.",
     ),
 ]
+EachRow = Annotated[
+    bool, typer.Option("--each-row", help="Find duplicate rows, and never group by a party.")
+]
+Total = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--total", metavar="COL", help="Add this column up for each entity. May be repeated."
+    ),
+]
+By = Annotated[
+    str | None,
+    typer.Option("--by", metavar="COL", help="Break the totals down by it; a date by its year."),
+]
 Ignore = Annotated[
     list[str] | None,
     typer.Option("--ignore", metavar="COL", help="A column that is no evidence. May be repeated."),

@@ -29,6 +29,9 @@ def resolve(
     ignore: options.Ignore = None,
     must_agree: options.MustAgree = None,
     always_same: options.AlwaysSame = None,
+    each_row: options.EachRow = False,
+    total: options.Total = None,
+    by: options.By = None,
     previous: Annotated[
         Path | None,
         typer.Option(metavar="CLUSTERS_FILE", help="Keep the entity ids of this earlier result."),
@@ -65,7 +68,7 @@ def resolve(
     check_outputs([*output_paths(RESULTS, out, format), *extras], inputs)
     settings = options.load_settings(
         settings_file, ignore, one_per_source, reference, map, only, must_agree, always_same
-    )
+    ).with_options(each_row=each_row, total=total or (), by=by)
     if threshold is not None:
         settings = replace(settings, threshold=threshold)
 

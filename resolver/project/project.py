@@ -95,6 +95,9 @@ class Project:
         only: Sequence[str] = (),
         must_agree: Sequence[str] = (),
         always_same: Sequence[str] = (),
+        each_row: bool = False,
+        total: Sequence[str] = (),
+        by: str | None = None,
         previous: pd.DataFrame | Place | None = None,
         settings: Settings | None = None,
         model: "Model | Place | None" = None,
@@ -112,9 +115,9 @@ class Project:
             opening.session_for(Path(path), who),
             frame if isinstance(frame, Records) else Records.from_frame(frame, id, source),
             Path(path).stem if name is None else name,
-            (settings or Settings()).with_options(
-                one_per_source, ignore, reference, map, only, must_agree, always_same
-            ),
+            (settings or Settings())
+            .with_options(one_per_source, ignore, reference, map, only, must_agree, always_same)
+            .with_options(each_row=each_row, total=total, by=by),
             model_and_aliases.as_model(model),
             model_and_aliases.as_aliases(aliases),
             gold_column,
