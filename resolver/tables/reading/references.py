@@ -6,7 +6,7 @@ import numpy as np
 
 from resolver.core.wording import places
 from resolver.tables.reading.keyed import keyed_frame
-from resolver.tables.references.columns import COLUMNS, Parsed, column_of
+from resolver.tables.references.columns import COLUMNS, Parsed, column_of, standardised
 from resolver.tables.table import Table
 
 # Each must fit two lines, so that a cell of a table does not pass for the start of a reference.
@@ -41,7 +41,7 @@ def read_references(text: str, format: str, name: str) -> Table:
     """A row for each reference: the shared columns, then one for each other tag in the file."""
     references, lines, skipped = _parse(text, format, name)
     rows = [
-        {column_of(field): value for field, value in reference.items() if value}
+        {column_of(field): value for field, value in standardised(reference).items()}
         for reference in references
     ]
     notes = [f"{name}, {places('line', skipped)}: in no reference, so skipped."] * bool(skipped)

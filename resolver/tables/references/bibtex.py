@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from bibtexparser.entrypoint import parse_string, write_string
@@ -14,6 +15,7 @@ from bibtexparser.model import Entry, Field, ParsingFailedBlock, String
 from resolver.core.wording import quoted
 from resolver.errors import InputError
 from resolver.tables.references.columns import (
+    NAMES,
     Parsed,
     Reference,
     bare_doi,
@@ -21,6 +23,7 @@ from resolver.tables.references.columns import (
     items,
     joined,
     page_range,
+    with_suffix,
     year_in,
 )
 from resolver.tables.references.latex import to_latex, to_text, with_accents
@@ -47,7 +50,6 @@ _TYPES = {
     "patent": "PAT",
 }
 _IN_A_BOOK = ("CHAP", "ECHAP", "CONF", "CPAPER")
-_NAMES = ("authors", "editor")
 _VERBATIM = ("url", "doi", "file", "eprint")
 _ORIGINAL = "latex-"  # Before the name of a field: its LaTeX, where plain text loses something.
 
@@ -123,7 +125,7 @@ def _reference(entry: Entry, strings: dict[str, str], where: str) -> Reference:
         reference[field] = joined(field, [reference.get(field, ""), *texts])
         original = " ".join(values[0].split())
         lost = len(values) == 1 and original != " ".join(_latex(field, reference[field]).split())
-        if lost and field not in (*_NAMES, *_VERBATIM) and re.search(r"[\\{]", original):
+        if lost and field not in (*NAMES, *_VERBATIM) and re.search(r"[\\{]", original):
             reference[_ORIGINAL + field] = original
     reference["type"] = reference.pop("ris-ty", reference["type"])
     if entry.entry_type != _entry_type(reference["type"]):
@@ -142,7 +144,7 @@ def _inherit(references: list[Reference]) -> None:
 
 
 def _text(field: str, latex: str) -> str:
-    if field in _NAMES:
+    if field in NAMES:
         return joined(field, map(_surname_first, _names(with_accents(latex))))
     text = to_text(latex, field in _VERBATIM)
     if field == "keywords":
@@ -168,18 +170,31 @@ def _surname_first(name: str) -> str:
     if "," not in name:
         parts = parse_single_name_into_parts(name, strict=False)
         name = ", ".join(filter(None, map(" ".join, (parts.von + parts.last, parts.first))))
-    return to_text(name)
+    text = to_text(name)
+    return ", ".join(with_suffix(text) or [text])
 
 
 def _latex(field: str, text: str) -> str:
-    if field in _NAMES:
-        # Braces keep "World Health Organization" and "Food and Drug, Inc." as one name each.
-        names = map(to_latex, items(field, text))
-        whole = r"(?i)^[^,]*\s[^,]*$|\band\b|,.*,.*,|,$"
-        return " and ".join(f"{{{it}}}" if re.search(whole, it) else it for it in names)
+    if field in NAMES:
+        return " and ".join(map(_name_latex, items(field, text)))
     if field == "pages":
         text = "--".join(page_range(text))
     return to_latex(re.sub(r"\r\n?", "\n", text), field in _VERBATIM)
+
+
+def _name_latex(name: str) -> str:
+    """Braces keep "World Health Organization" and "Food and Drug, Inc." as one name each."""
+    if (parts := with_suffix(name)) and not re.search(r"(?i)\band\b", name):
+        family, given, suffix = parts
+        return to_latex(f"{family}, {suffix}, {given}")
+    whole = re.search(r"(?i)^[^,]*\s[^,]*$|\band\b|,.*,|,$|, (?:inc|ltd|llc)\.?$", name)
+    return f"{{{to_latex(name)}}}" if whole else to_latex(name)
+
+
+def _allowed(name: str) -> str:
+    """A field's name as BibTeX takes it: in ASCII, and starting with a letter."""
+    name = re.sub(r"[^\w.+-]", "", unicodedata.normalize("NFKD", name), flags=re.ASCII).lower()
+    return name if name[:1].isalpha() else f"field_{name}"
 
 
 def _entry_type(kind: str) -> str:
@@ -199,7 +214,7 @@ def _entry(reference: Reference, key: str) -> Entry:
             continue
         original = reference.get(_ORIGINAL + field, "")
         fits = _is_balanced(original) and _text(field, original) == text
-        name = renamed.get(field, field)
+        name = _allowed(renamed.get(field, field))
         while name in values:
             name += "_"
         values[name] = original if fits else _latex(field, text)

@@ -22,8 +22,13 @@ TAG = "tag:"
 
 LISTS = ("authors", "editor", "keywords")
 """Fields whose items are joined by "; ". In any other, each repeat of a tag is a line."""
+NAMES = ("authors", "editor")
 
 _SPELLINGS = {"author": "authors", "venue": "journal"}
+_OF_PUBLICATIONS = {"authors", "journal", "doi", "abstract", "isbn", "issn", "pmid", *_SPELLINGS}
+_MORE_KEYWORDS = ("author_keywords", "pubmed-mh", "wos-id")
+_ISBN = re.compile(r"(?i)(?:isbn\S* *)?(?:97[89][ -]?)?(?:\d-?){9}[\dx](?![\dx-]).*|.*\(isbn\)")
+_SUFFIX = re.compile(r"(?:[JS]n?r|II|III|IV|2nd|3rd|\dth|Ph\.?D|MD|Esq)\.?")
 _DOI_PREFIX = re.compile(r"(https?://(dx\.|www\.)?doi\.org/|doi:\s*)(?=10\.)", re.IGNORECASE)
 
 
@@ -44,9 +49,10 @@ def are_references(columns: Iterable[str]) -> bool:
     return set(COLUMNS) <= set(map(name_key, columns))
 
 
-def has_title(columns: Iterable[str]) -> bool:
-    """Whether a table can be written as references."""
-    return "title" in map(name_key, columns)
+def may_be_references(columns: Iterable[str]) -> bool:
+    """Whether a table has a title and a publication's other columns. Contacts have titles too."""
+    keys = set(map(name_key, columns))
+    return "title" in keys and not keys.isdisjoint(_OF_PUBLICATIONS)
 
 
 def column_of(field: str) -> str:
@@ -95,6 +101,37 @@ def items(field: str, value: str) -> list[str]:
     """The reverse of `joined`. No item is blank or has a line break."""
     lines = re.split(r"[\r\n]", value.replace("; ", "\n") if field in LISTS else value)
     return [item for line in lines if (item := line.strip())]
+
+
+def standardised(reference: Reference) -> Reference:
+    """The reference with subject headings among its keywords, and no ISBN among its ISSNs.
+
+    >>> standardised({"issn": "0302-9743; 978-3-16-148410-0", "pubmed-mh": "Voles"})["isbn"]
+    '978-3-16-148410-0'
+    """
+    reference = dict(reference)
+    if more := [it for name in _MORE_KEYWORDS for it in items("keywords", reference.get(name, ""))]:
+        own = items("keywords", reference.get("keywords", ""))
+        reference["keywords"] = joined("keywords", dict.fromkeys(own + more))
+    numbers = [it.strip() for it in re.split(r"[;\r\n]", reference.get("issn", ""))]
+    if books := list(filter(_ISBN.fullmatch, numbers)):
+        own = items("isbn", reference.get("isbn", ""))
+        reference["isbn"] = joined("isbn", dict.fromkeys(own + books))
+        reference["issn"] = joined("issn", (it for it in numbers if it not in books))
+    return {field: value for field, value in reference.items() if value}
+
+
+def with_suffix(name: str) -> tuple[str, str, str] | None:
+    """The family name, given name and suffix of a name in the order of RIS or of BibTeX.
+
+    >>> with_suffix("King, Jr., Martin Luther")
+    ('King', 'Martin Luther', 'Jr.')
+    """
+    family, *rest = (it.strip() for it in name.split(","))
+    if len(rest) != 2 or not all([family, *rest]) or not any(map(_SUFFIX.fullmatch, rest)):
+        return None
+    given, suffix = rest if _SUFFIX.fullmatch(rest[1]) else rest[::-1]
+    return family, given, suffix
 
 
 def bare_doi(doi: str) -> str:

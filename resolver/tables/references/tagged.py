@@ -42,7 +42,7 @@ RIS_FIELDS = {
 }
 _PUBMED_FIELDS = {
     "title": "TI BTI",
-    "authors": "FAU AU CN",
+    "authors": "FAU AU",
     "journal": "JT TA BTI",
     "volume": "VI",
     "issue": "IP",
@@ -52,13 +52,14 @@ _PUBMED_FIELDS = {
     "keywords": "OT",
     "publisher": "PB",
     "issn": "IS",
+    "isbn": "ISBN",
     "language": "LA",
     "affiliation": "AD",
     "pmid": "PMID",
 }
 _WOS_FIELDS = {
     "title": "TI",
-    "authors": "AF AU CA",
+    "authors": "AF AU",
     "year": "PY",
     "journal": "SO",
     "volume": "VL",
@@ -69,16 +70,23 @@ _WOS_FIELDS = {
     "keywords": "DE",
     "publisher": "PU",
     "issn": "SN",
+    "isbn": "BN",
     "language": "LA",
     "affiliation": "C1",
     "pmid": "PM",
 }
 _WOS_TYPES = {"J": "JOUR", "B": "BOOK", "S": "SER", "C": "CONF", "P": "PAT"}
 
+INDENT = " " * 6
+"""In RIS, a line that starts so after a blank line is a further paragraph of a value."""
+
 _END = "ER"
+_PARAGRAPH = "\0"  # Stands for the blank line, which rispy would drop.
 _PASTED = str.maketrans("\xa0\u2013\u2014", " --")  # As a web page or word processor leaves a tag.
 _CONTINUED = "\n"  # Marks the rest of a value, which rispy would list as another value.
 _NOTED_FIELD = re.compile(r"tag:([\w.+-]+): (.+)")
+_BETWEEN_NOTED = re.compile(r" \| (?=tag:[\w.+-]+: )")
+_PMID = re.compile(r"PMID: (\d+)")
 _DOI = re.compile(r"10\.\d{4,}/\S+")
 
 
@@ -127,7 +135,7 @@ def _checked_lines(
     """
     lines: list[str] = []
     tags, starts, skipped = {dialect.start}, [], []
-    inside, last = False, None
+    inside, last, after_blank = False, None, False
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         line = line.lstrip("\ufeff").rstrip("\x1a")
         if not line[:6].isascii() and (found := dialect.line.match(line.translate(_PASTED))):
@@ -149,9 +157,12 @@ def _checked_lines(
                 skipped.append(number)
             continue
         if line.strip():
+            if after_blank and dialect.start == "TY" and line.startswith(INDENT):
+                line = _PARAGRAPH + line.strip()
             lines.append(_END if tag == _END else line if tag else f"   {line}")
             tags.add(tag or dialect.start)
             inside, last = tag != _END, tag
+        after_blank = not line.strip()
     if inside and dialect.has_end:
         raise InputError(
             f"{name}, line {starts[-1]}: this reference has no ER line at its end. "
@@ -165,9 +176,10 @@ def _values(entry: dict[str, str | list[str]], dialect: Dialect) -> Tags:
     for tag, found in entry.items():
         values: list[list[str]] = []
         for value in [found] if isinstance(found, str) else found:
-            if not value.startswith(_CONTINUED) or tag in dialect.one_a_line:
+            is_rest = value.startswith(_CONTINUED) and not value[1:].startswith(_PARAGRAPH)
+            if not is_rest or tag in dialect.one_a_line:
                 values.append([])
-            values[-1].append(value.strip())
+            values[-1].append(value.strip().removeprefix(_PARAGRAPH))
         if whole := [value for parts in values if (value := " ".join(parts).strip())]:
             tags[tag] = whole
     return tags
@@ -180,6 +192,14 @@ def _take(tags: Tags, fields: dict[str, str]) -> Reference:
         if tag := next((tag for tag in choices.split() if tag in tags), None):
             reference[field] = joined(field, tags.pop(tag))
     return reference
+
+
+def _add_groups(tags: Tags, group: str, choices: str) -> None:
+    """Move the group authors among the persons: before them if the file has them so."""
+    if group in tags:
+        persons = next((it for it in choices.split() if it in tags), choices.split()[0])
+        tags[persons] = [name for tag in tags if tag in (group, persons) for name in tags[tag]]
+        del tags[group]
 
 
 def _others(tags: Tags, format: str) -> Reference:
@@ -195,13 +215,18 @@ def _pages(tags: Tags, first: str, last: str) -> str:
 
 
 def _from_ris(tags: Tags) -> Reference:
-    # Fields that RIS has no tag for are written as notes, and are read back from there.
+    # Fields that RIS has no tag for are written as one note, and are read back from there.
     noted: Tags = {}
     for note in tags.pop("N1", []):
-        if found := _NOTED_FIELD.fullmatch(note):
-            noted.setdefault(found[1], []).append(found[2])
-        else:
+        if not _NOTED_FIELD.fullmatch(note):
             tags.setdefault("N1", []).append(note)
+            continue
+        for found in filter(None, map(_NOTED_FIELD.fullmatch, _BETWEEN_NOTED.split(note))):
+            noted.setdefault(found[1], []).append(found[2].replace("||", "|"))
+    for found in filter(None, map(_PMID.fullmatch, list(tags.get("M2", [])))):
+        noted.setdefault("pmid", []).append(found[1])
+        tags["M2"].remove(found[0])
+        tags["AN"] = [it for it in tags.get("AN", []) if it != found[1]]
     if re.match(r"\d{4}/", _first(tags, "PY")):  # A whole date, in the older form of RIS.
         tags["Y1"] = [*tags.pop("PY"), *tags.get("Y1", [])]
     reference = _take(tags, RIS_FIELDS)
@@ -221,6 +246,7 @@ def _from_pubmed(tags: Tags) -> Reference:
     ids = [*tags.get("LID", []), *tags.get("AID", [])]
     doi = next((it.removesuffix("[doi]").strip() for it in ids if it.endswith("[doi]")), "")
     reference = {"type": kind, "year": year_in(_first(tags, "DP")), "doi": doi}
+    _add_groups(tags, "CN", _PUBMED_FIELDS["authors"])
     return reference | _take(tags, _PUBMED_FIELDS) | _others(tags, "pubmed")
 
 
@@ -228,6 +254,7 @@ def _from_web_of_science(tags: Tags) -> Reference:
     kind = _WOS_TYPES.get(_first(tags, "PT"), "GEN")
     reference = {"type": kind, "year": year_in(_first(tags, "EA", "PD"))}
     reference["pages"] = _pages(tags, "BP", "EP")
+    _add_groups(tags, "CA", _WOS_FIELDS["authors"])
     return reference | _take(tags, _WOS_FIELDS) | _others(tags, "wos")
 
 

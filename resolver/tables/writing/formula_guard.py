@@ -16,9 +16,18 @@ _SAFE_START = np.zeros(256, bool)
 _SAFE_START[0x21:0x7F] = _SAFE_START[0xC3:0xD8] = _SAFE_START[0xE4:0xED] = True
 _SAFE_START[list(b"=+-@")] = False
 
-_NUMBER = r"[+-] ?\p{Sc}?[.,]?\d[\d.,' \x{a0}\x{202f}]*(?:[eE][+-]?\d+)? ?[%\p{Sc}]?"
-_PHONE = r"\+(?:[ \x{a0}()./\p{Pd}]*\d){6,}\)?(?:,? ?(?i:x|ext\.?|#) ?\d+)?"
-_HARMLESS = rf"^ *(?:{_NUMBER}|{_PHONE}(?: ?[,;/] ?{_PHONE})*|-+|\+) *$"
+# A harmless cell is a list of numbers or phones, each perhaps with a unit or a label. It has no
+# place for a sum, a cell's address or a function's arguments.
+_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc} ?|[A-Z]{3} )?"
+_DIGITS = r"[.,]?\d[\d.,' \x{a0}\x{202f}]*(?:[eE][+-]?\d+)?"
+_NUMBER = rf"[+-]? ?{_CURRENCY}{_DIGITS}"
+_PHONE = r"(?:[ \x{a0}()./\p{Pd}]*\d){6,}\)?(?:,? ?(?i:x|ext\.?|#) ?\d+)?"
+_WORD = r"[\pL\p{Sc}%°][\pL\pM%°²³.'/-]*"
+_WORDS = rf"{_WORD}(?:[ \x{{a0}}]+{_WORD})*"
+_LABEL = rf"(?:[ \x{{a0}}]*{_WORDS})?(?: \({_WORDS}\))?"
+_BETWEEN = r" *(?:[,;/\n]|\r\n|:::| to | or ) *"
+_FIRST, _NEXT = rf"(?:{_NUMBER}|\+{_PHONE}){_LABEL}", rf"(?:{_NUMBER}|\+?{_PHONE}){_LABEL}"
+_HARMLESS = rf"^ *(?:{_FIRST}(?:{_BETWEEN}{_NEXT})*|-+|\+) *$"
 
 
 def guard_formulas(cells: pa.Array) -> pa.Array:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
-from resolver.tables.references.columns import Reference, fields_of
+from resolver.tables.references.columns import Reference, fields_of, standardised
 
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -42,7 +42,7 @@ def _references(batches: Iterable[pa.Table]) -> Iterator[Reference]:
                 reference["type"] = _usual_type(kind, "journal" in reference)
                 if kind:
                     reference.setdefault("document_type", kind)
-            yield reference
+            yield standardised(reference)
 
 
 def _usual_type(kind: str, has_journal: bool) -> str:

@@ -9,7 +9,7 @@ from resolver.canonical.results import TABLES
 from resolver.core.wording import counted
 from resolver.project import Project
 from resolver.project.views.exports import WORKBOOK, NotShown
-from resolver.tables.references.columns import has_title
+from resolver.tables.references.columns import may_be_references
 from resolver.tables.writing.formats import Format
 from resolver.ui.screens.goals import matches, spellings
 from resolver.ui.screens.projects import file_stem
@@ -102,7 +102,7 @@ def _not_shown(found: NotShown) -> None:
 def _wishes(view: View) -> _Wishes:
     summary = view.summary
     columns = [it.name for it in view.project.profiles]
-    formats = _FORMATS | (_REFERENCE_FORMATS if has_title(columns) else {})
+    formats = _FORMATS | (_REFERENCE_FORMATS if may_be_references(columns) else {})
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         chosen = st.segmented_control("Format", list(formats), default="CSV", required=True)
         which = st.segmented_control(

@@ -184,7 +184,7 @@ def test_biblatex_names_and_cross_references():
         "@online{c, title={C}, journaltitle={Blog}, url={https://example.org/~a_b}}"
     )
     assert table.frame[["type", "authors", "year", "journal", "tag:url"]].values.tolist() == [
-        ["CONF", "Food and Drug; Lee, Jr., Al", "2019", "Proceedings of X", ""],
+        ["CONF", "Food and Drug; Lee, Al, Jr.", "2019", "Proceedings of X", ""],
         ["GEN", "", "2019", "", ""],
         ["ELEC", "", "", "Blog", "https://example.org/~a_b"],
     ]

@@ -2,6 +2,7 @@ import io
 
 import bibtexparser
 import pandas as pd
+import pybtex.database
 import pytest
 import rispy
 from hypothesis import Phase, given, settings
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from resolver.errors import InputError
 from resolver.tables.reading import read_table
-from resolver.tables.references.columns import COLUMNS
+from resolver.tables.references.columns import COLUMNS, items, may_be_references
 from resolver.tables.writing.files import table_bytes, write_tables
 
 # What the formats give a meaning to, among ordinary text.
@@ -20,6 +21,7 @@ PIECES = [
     "@book{x,",
     r"\emph{",
     "tag:x: ",
+    " | ",
     "--",
 ]
 line = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map(lambda it: "".join(it).strip())
@@ -83,7 +85,7 @@ def test_rispy_reads_the_usual_tags():
         "start_page": "1",
         "end_page": "9",
         "keywords": ["a", "b"],
-        "notes": ["tag:entity_id: e1", "tag:citekey: lee"],
+        "notes": ["tag:entity_id: e1 | tag:citekey: lee"],
     }
     assert second["type_of_reference"] == "GEN"
 
@@ -93,6 +95,69 @@ def test_bibtex_is_escaped_and_its_keys_are_unique():
     assert (first.entry_type, first.key, second.key) == ("article", "lee", "lee-2")
     assert (first["title"], first["pages"]) == (r"R\&D at 50\%", "1--9")
     assert first["author"] == "Lee, Ann and {World Health Organization}"
+
+
+CHAPTER = b"""\
+PMID- 123
+ISBN- 9783161484100
+DP  - 2016
+TI  - Voles
+BTI - Field margins
+AB  - BACKGROUND: Few are counted.
+AB  - RESULTS: Half live at the edge.
+CN  - Vole Study Group
+FAU - King, Martin Luther, Jr.
+AU  - King ML Jr
+MH  - Animals
+MH  - Arvicolinae
+OT  - voles
+PT  - Review
+OWN - NLM
+"""
+
+
+def test_another_reader_finds_a_pubmed_record_in_the_fields_of_ris():
+    frame = read_table(("a.nbib", CHAPTER)).frame
+    (found,) = rispy.loads(table_bytes(frame, "ris").decode())
+    assert found["authors"] == ["Vole Study Group", "King, Martin Luther, Jr."]
+    assert found["abstract"].split() == frame["abstract"][0].split()
+    assert found["keywords"] == ["voles", "Animals", "Arvicolinae"]
+    assert (found["issn"], found["accession_number"]) == ("9783161484100", "123")
+    assert len(found["notes"]) == 1
+    assert filled(again(frame, "ris")) == filled(frame)
+
+
+def test_another_reader_finds_names_numbers_and_any_column_in_bibtex():
+    frame = again(read_table(("a.nbib", CHAPTER)).frame, "ris")
+    frame = frame.assign(**{"2020 cites": "7", "Größe": "8", "年": "9", "月": "10"})
+    (found,) = pybtex.database.parse_bytes(table_bytes(frame, "bib"), "bibtex").entries.values()
+    group, king = found.persons["author"]
+    assert group.last_names == ["{Vole Study Group}"]
+    assert (king.first_names, king.last_names, king.lineage_names) == (
+        ["Martin"],
+        ["King"],
+        ["Jr."],
+    )
+    assert (found.fields["isbn"], found.fields["field_2020_cites"]) == ("9783161484100", "7")
+    assert "issn" not in found.fields
+    assert {"8", "9", "10"} < set(found.fields.values())
+    assert again(frame, "bib")["authors"].equals(frame["authors"])
+
+
+def test_other_readers_find_every_title_and_author_of_the_real_exports(shared):
+    for file in (shared / "data" / "references").rglob("*.*"):
+        frame = read_table(file).frame.head(20)
+        counts = [len(items("authors", it)) for it in frame["authors"]]
+        ris = rispy.loads(table_bytes(frame, "ris").decode())
+        assert [it["title"] for it in ris] == frame["title"].tolist(), file
+        assert [len(it.get("authors", [])) for it in ris] == counts, file
+        bib = pybtex.database.parse_bytes(table_bytes(frame, "bib"), "bibtex").entries.values()
+        assert [len(it.persons.get("author", [])) for it in bib] == counts, file
+
+
+def test_a_contact_list_is_not_taken_for_references():
+    assert not may_be_references(["Title", "First name", "Company", "Year"])
+    assert may_be_references(ENTITIES.columns)
 
 
 def test_bibtex_keeps_its_latex_until_the_value_is_changed():
