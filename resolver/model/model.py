@@ -39,6 +39,7 @@ class _File(_Header):
     merge: Weights
     costs: dict[str, Costs]
     aliases: list[Alias]
+    trained_on: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Model:
     costs: Mapping[str, Costs] = field(default_factory=dict)
     aliases: Dictionary = field(default_factory=Dictionary)
     prior: Pretrained = field(default_factory=Pretrained.shipped, compare=False, repr=False)
+    trained_on: tuple[str, ...] = field(default=(), repr=False)
+    """For each training, the `gold_mark` of the records whose gold it saw."""
 
     @staticmethod
     def default() -> "Model":
@@ -79,6 +82,8 @@ class Model:
             "costs": {name: asdict(costs) for name, costs in self.costs.items()},
             "aliases": [asdict(alias) for alias in self.aliases],
         }
+        if self.trained_on:
+            content["trained_on"] = self.trained_on
         return json.dumps(content, ensure_ascii=False, indent=1) + "\n"
 
     @staticmethod
@@ -101,7 +106,10 @@ class Model:
                 for name, weights in file.columns.items()
             },
         )
-        return Model(file.system, correction, file.merge, file.costs, Dictionary(file.aliases))
+        aliases = Dictionary(file.aliases)
+        return Model(
+            file.system, correction, file.merge, file.costs, aliases, trained_on=file.trained_on
+        )
 
     def save(self, path: str | Path) -> None:
         write_text(Path(path), self.to_json())

@@ -16,6 +16,7 @@ from resolver.pipeline.dask_workers import workers_at
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.steps import match
 from resolver.settings import Costs, Settings
+from resolver.tables.gold_marks import gold_mark
 from resolver.tables.records import Records
 
 MOST_PAIRS, MOST_MERGES = 30_000, 6000
@@ -36,6 +37,7 @@ def train(
     """Fit `start`, or the default model, to each record's `gold` entity (-1 where unknown)."""
     model = (start or Model.default()).with_system(system)
     model, stage = replace(model, costs={**model.costs, **(costs or {})}), Stages(progress)
+    model = replace(model, trained_on=(*model.trained_on, gold_mark(records, gold >= 0, settings)))
     with workers_at(None) as workers:
         matched = match(records, settings or Settings(), model, workers, stage)
         gold, pairs = gold[matched.prepared.order], matched.prepared.pairs

@@ -70,6 +70,13 @@ def test_training_holds_out_whole_entities_and_says_so(tmp_path):
     info = project.gold()
     assert 60 < info.trained_records == 200 - info.held_out_records < 140
     assert set(project.scores()["scope"]) == {"held out", "trained on"}
+    project.save_model(tmp_path / "model.json")
+    other = Project.create(
+        tmp_path / "other", sample.records[::-1], id="record_id", model=tmp_path / "model.json"
+    )
+    other.set_gold(sample.gold)
+    other.resolve()
+    assert other.gold().trained_records == info.trained_records
     project.use_model(None)
     assert project.gold() == info
     project.resolve()
