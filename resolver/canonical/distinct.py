@@ -15,18 +15,17 @@ from resolver.canonical.rules import ColumnRule
 from resolver.core.arrays import Floats, Ints, Strings, expand, stable_order
 from resolver.core.kinds import Kind
 from resolver.tables.normalising.amounts import read_amount
+from resolver.tables.normalising.units import units
 from resolver.tables.texts import matches
 
 # A value is looked for among the variants of this many of its entity's best values.
 _COMPARED = 6
 _MAILBOX = re.compile(r"[^\s<>:;,@()]+@[^\s<>;,@()]+")
-_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?")
 _NOT_DIGITS = re.compile(r"\D")
 # The usual values, whose identity is just their form. An email's never is.
 _NOTHING_LEFT_OUT = {
     Kind.PHONE: r"[+(]*(?:\d[ ().-]{0,2}){1,13}",
     Kind.NUMBER: r"[\d.,-]*",
-    Kind.DATE: "[^:]*",
     Kind.EMAIL: "",
 }
 
@@ -106,7 +105,7 @@ def identity(value: str, form: str, kind: Kind) -> str:
     """What two spellings of one value share.
 
     It is the comparing form, with what that leaves out because it is little evidence: a mailbox's
-    punctuation and tag, an extension or a second phone, a currency, a time of day.
+    punctuation and tag, an extension, a currency.
     """
     if kind is Kind.EMAIL:
         return " ".join(_MAILBOX.findall(value.casefold())) or form or value
@@ -114,9 +113,8 @@ def identity(value: str, form: str, kind: Kind) -> str:
         digits = _NOT_DIGITS.sub("", value.removesuffix(".0"))
         return f"{form} {digits.partition(form)[2]}".rstrip()
     if kind is Kind.NUMBER and not value.isdigit() and (amount := read_amount(value)):
-        return f"{form} {amount.unit}".rstrip() if form else value
-    if kind is Kind.DATE and ":" in value and (clock := _CLOCK.search(value)):
-        return f"{form} {clock[0]}" if clock[0].strip("0:") else form
+        currency = "" if amount.unit in units() else amount.unit
+        return f"{form} {currency}".rstrip() if form else value
     return form or value
 
 

@@ -79,7 +79,9 @@ def rule_forms(records: Records, profiles: Sequence[ColumnProfile], name: str) -
         if profile.name in records.cells:
             # A value that is too common to be evidence is still a value.
             column = records.distinct(profile.name)
-            forms = normalise_column(column, replace(profile, weak=(), weak_new_year=False))
+            # The last digits of a masked one are not.
+            whole = replace(profile, weak=(), weak_new_year=False, shown_digits=0)
+            forms = normalise_column(column, whole)
             own = pa.array(forms, TYPE).to_numpy(zero_copy_only=False)[column.codes]
             found = np.where(found == "", own, found)
     return found

@@ -18,8 +18,12 @@ from resolver.tables.column import Column
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.normalising.dates import is_day_first, last_year_of, parse_date
 from resolver.tables.normalising.forms import normalise
+from resolver.tables.normalising.members import members
+from resolver.tables.normalising.numbers import usual_unit
+from resolver.tables.normalising.phones import INTERNATIONAL, regions_of
 from resolver.tables.normalising.placeholders import is_doubtful, key, looks_made_up
 from resolver.tables.normalising.quantities import has_decimal_comma
+from resolver.tables.normalising.remnants import shown_digits
 from resolver.tables.numbered import numbered_sets
 from resolver.tables.profiling.guessing import Guess, guess_kind, guess_name_part, header_hint
 from resolver.tables.profiling.pairing import joined, paired_columns
@@ -28,11 +32,14 @@ from resolver.tables.profiling.shared_defaults import SharedDefaults
 from resolver.tables.profiling.wide import narrowed
 from resolver.tables.records import Records
 from resolver.tables.references.columns import are_references, is_tag
+from resolver.tables.texts import matches
 
 __all__ = ["ColumnProfile", "check_compared", "profile"]
 
 NOTHING_COMPARED = "No column is compared, so no records could match. Compare at least one."
 SAMPLE_SIZE = 500
+# How many phone numbers, and as many international ones, tell a column's regions.
+PHONES = 100
 # Other numbered columns more often hold different things: a second given name, a score.
 SET_KINDS = (Kind.PHONE, Kind.EMAIL, Kind.CODE)
 # Placeholders are listed from this many of a column's most frequent values. Rarer ones that the
@@ -125,7 +132,7 @@ def _profile_alone(column: Column, records: Records, settings: Settings) -> Colu
     sample = [it for it in column.sample(SAMPLE_SIZE) if not found.is_placeholder(it)]
     guess = Guess(chosen.kind, "Set by you.") if chosen.kind else _guess(column, sample, records)
     found = replace(found, kind=guess.kind, reason=guess.reason)
-    found = _with_conventions(found, sample, chosen)
+    found = _with_conventions(found, column, sample, chosen)
     if chosen.placeholders is None:
         found = _with_listed_placeholders(found, column, sample)
 
@@ -154,14 +161,23 @@ def _guess(column: Column, sample: Sequence[str], records: Records) -> Guess:
 
 
 def _with_conventions(
-    found: ColumnProfile, sample: Sequence[str], chosen: ColumnSettings
+    found: ColumnProfile, column: Column, sample: Sequence[str], chosen: ColumnSettings
 ) -> ColumnProfile:
-    """The profile with its name part, decimal mark or date order."""
+    """The profile with its name part, decimal mark, unit, date order, regions or mask."""
     if found.kind is Kind.NAME:
         return replace(found, name_part=chosen.name_part or guess_name_part(found.name, sample))
     if found.kind is Kind.NUMBER:
         comma = has_decimal_comma(sample) if chosen.decimal_comma is None else chosen.decimal_comma
-        return replace(found, decimal_comma=comma)
+        return replace(found, decimal_comma=comma, unit=usual_unit(sample))
+    if found.kind in (Kind.CODE, Kind.PHONE):
+        found = replace(found, shown_digits=shown_digits(sample))
+    if found.kind is Kind.PHONE:
+        # A few international numbers are enough, and the sample may have none.
+        order = column.by_frequency
+        abroad = order[matches(column.texts, f"{INTERNATIONAL}(?s:.*)")[order]]
+        cells = [*sample[:: max(len(sample) // PHONES, 1)], *column.values[abroad[:PHONES]]]
+        numbers = [it for cell in cells for it in members(cell, found)]
+        return replace(found, phone_regions=regions_of(numbers))
     if found.kind is Kind.DATE:
         day_first = is_day_first(sample) if chosen.day_first is None else chosen.day_first
         return replace(found, day_first=day_first, last_year=last_year_of(sample))

@@ -13,7 +13,7 @@ from resolver.tables.normalising.amounts import read_amount
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.normalising.dates import parse_date, time_of_day
 from resolver.tables.normalising.folding import fold
-from resolver.tables.normalising.quantities import number_form
+from resolver.tables.normalising.numbers import number_form
 from resolver.tables.records import Records
 
 
@@ -47,7 +47,8 @@ def _moment(value: str, profile: ColumnProfile) -> float:
     if profile.is_placeholder(value):
         return -np.inf
     if profile.kind in (Kind.NUMBER, Kind.CODE, Kind.ROW_ID):
-        return float(number_form(value, profile.decimal_comma) or "-inf")
+        number = _number(value, profile)
+        return -np.inf if number is None else float(number)
     if not (date := parse_date(value, profile.day_first, profile.last_year)):
         return -np.inf
     return ((date.year * 100 + date.month) * 100 + date.day) * 86_400 + time_of_day(value)
@@ -57,8 +58,14 @@ def _size(value: str, profile: ColumnProfile) -> tuple[bool, Decimal | str]:
     """Whether a value is ordered as text, and its number, its moment or its folded text."""
     if profile.kind is Kind.DATE and (moment := _moment(value, profile)) > -np.inf:
         return False, Decimal(moment)
+    if profile.kind is Kind.NUMBER and (number := _number(value, profile)) is not None:
+        return False, number
     if amount := read_amount(value, profile.decimal_comma):
         return False, amount.number
-    if profile.kind is Kind.NUMBER and (form := number_form(value, profile.decimal_comma)):
-        return False, Decimal(form)
     return True, fold(value)
+
+
+def _number(value: str, profile: ColumnProfile) -> Decimal | None:
+    """A value's size in the column's unit, if it has one."""
+    form = number_form(value, profile.decimal_comma, profile.unit)
+    return Decimal(form) if form[-1:].isdigit() else None

@@ -35,6 +35,14 @@ class ColumnProfile:
     # Whether 1 January stands for "some day that year".
     weak_new_year: bool = False
     decimal_comma: bool = False
+    # The unit to which a column of numbers converts its quantities.
+    unit: str = ""
+    # The regions whose numbering plans the column's national phone numbers follow.
+    phone_regions: tuple[str, ...] = ()
+    # How many last digits are compared, in a column that is mostly masked.
+    shown_digits: int = 0
+    # The column of names to which this one adds other names: aliases, or the original script.
+    other_name_of: str | None = None
     # The column with which this one is compared as one: another source's, or the first of a set.
     same_as: str | None = None
     # Whether it is one of several numbered columns, any of which may hold a given value.

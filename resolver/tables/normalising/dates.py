@@ -19,6 +19,9 @@ _TIME = re.compile(
     r"(?:[+-]\d\d:?(?:\d\d)?)?"
 )
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?(?:\s*([ap])\.?m)?")
+_COMPACT_CLOCK = re.compile(r"\d{8}t?(\d\d)(\d\d)(\d\d)?()z?")
+# Seconds or milliseconds since 1970, from 2001 to 2039.
+UNIX_TIME = re.compile(r"((?:1[0-9]|2[01])[0-9]{8})(?:[0-9]{3}|\.[0-9]+)?")
 _FLOAT = re.compile(r"^(\d{4,8})\.0$")
 _PARTS = re.compile(r"[0-9]+|[^\W\d_]+")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)[-/. ] ?(?:\d\d|\d{4})\b")
@@ -47,6 +50,10 @@ def parse_date(text: str, day_first: bool = True, last_year: int = LAST_YEAR) ->
     """Read a date; two-digit years fall in the hundred years that end with `last_year`."""
     if iso := _ISO.fullmatch(text):
         return Date(int(iso[1]), int(iso[2]), int(iso[3]))
+    if moment := _unix_time(text):
+        return Date(moment.year, moment.month, moment.day)
+    if _COMPACT_CLOCK.fullmatch(text.lower()):
+        text = text[:8]
     parts = _PARTS.findall(_FLOAT.sub(r"\1", _TIME.sub(" ", plain(text)).strip()))
     numbers = [part for part in parts if part.isdecimal()]
     named = [month for part in parts if (month := month_of(part))]
@@ -65,7 +72,9 @@ def parse_date(text: str, day_first: bool = True, last_year: int = LAST_YEAR) ->
 
 def time_of_day(text: str) -> int:
     """The seconds since midnight of a date that has a time, and else 0."""
-    if not (found := _CLOCK.search(text.lower())):
+    if moment := _unix_time(text):
+        return 3600 * moment.hour + 60 * moment.minute + moment.second
+    if not (found := _CLOCK.search(text.lower()) or _COMPACT_CLOCK.fullmatch(text.lower())):
         return 0
     hour = int(found[1]) % 12 + 12 * (found[4] == "p") if found[4] else int(found[1])
     return 3600 * hour + 60 * int(found[2]) + int(found[3] or 0)
@@ -121,6 +130,11 @@ def _months() -> dict[str, int]:
     return {start: month for start, month in starts if meanings[start] == 1}
 
 
+def _unix_time(text: str) -> datetime.datetime | None:
+    found = UNIX_TIME.fullmatch(text)
+    return datetime.datetime.fromtimestamp(int(found[1]), datetime.UTC) if found else None
+
+
 def _year(digits: str, last_year: int) -> int:
     return last_year - (last_year - int(digits)) % 100 if len(digits) <= 2 else int(digits)
 
@@ -158,7 +172,7 @@ def _compact(digits: str, day_first: bool, last_year: int) -> Date | None:
         if month.possible and 1900 <= month.year <= LAST_YEAR:
             return month
         return _numeric([digits[:2], digits[2:4], digits[4:]], day_first, last_year)
-    if len(digits) not in (7, 8, 12, 14):
+    if len(digits) not in (7, 8):
         return None
     digits = digits.zfill(8)
     year_first = Date(int(digits[:4]), int(digits[4:6]), int(digits[6:8]))

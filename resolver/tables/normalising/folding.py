@@ -20,6 +20,11 @@ _LETTERS = {
     **{"ħ": "h", "ـ": "", "ی": "ي", "ى": "ي", "ک": "ك", "−": "-", "⁄": "/", "٫": ".", "٬": ","},
     **dict.fromkeys("’‘ʼʻ`", "'"),
 }
+UNSPACED = re.compile(
+    r"[\u0e01-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3\u3005-\u3007\u3041-\u30fa"
+    r"\u30fc-\u30ff\u3400-\u9fff\U00020000-\U000323af]+"
+)
+"""A run of a script without spaces: Thai, Lao, Burmese, Khmer, Japanese or Chinese."""
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _SIGNS = str.maketrans({"™": " ", "℠": " ", "´": "'"})
 _ASCII_BREAKS = bytes(byte if chr(byte).isalnum() else 32 for byte in range(256))
@@ -48,11 +53,17 @@ class _Breaks(dict[int, str]):
 _PLAIN, _BREAKS = _Plain(), _Breaks()
 
 
+def unescaped(text: str) -> str:
+    """The text with characters in place of HTML entities."""
+    for _ in range(2):  # Text that went through two exports has "&amp;amp;".
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text
+
+
 def plain(text: str) -> str:
     """Lower case without accents or HTML entities; punctuation is still there."""
     if "&" in text:
-        for _ in range(2):  # Text that went through two exports has "&amp;amp;".
-            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        text = unescaped(text)
     if "\\" in text:
         text = text.replace("\\'", "'")
     if text.isascii():

@@ -10,10 +10,13 @@ from resolver.core.kinds import Kind
 from resolver.tables.column import Column
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.normalising.damage import are_damaged, repaired
-from resolver.tables.normalising.dates import parse_date
+from resolver.tables.normalising.dates import parse_date, time_of_day
 from resolver.tables.normalising.folding import fold
-from resolver.tables.normalising.identifiers import code_form, email_form, phone_form
+from resolver.tables.normalising.identifiers import code_form, email_form
+from resolver.tables.normalising.members import MEMBERS, members
 from resolver.tables.normalising.names import generations, name_form, nicknames
+from resolver.tables.normalising.numbers import number_form
+from resolver.tables.normalising.phones import phone_form
 from resolver.tables.normalising.phrases import (
     address_form,
     legal_forms,
@@ -21,15 +24,17 @@ from resolver.tables.normalising.phrases import (
     organisation_form,
     text_form,
 )
-from resolver.tables.normalising.quantities import number_form
+from resolver.tables.normalising.remnants import last_digits
 from resolver.tables.normalising.vectorised import vectorised_form_of
 from resolver.tables.texts import TYPE, flags, mapped
 
 __all__ = [
+    "MEMBERS",
     "fold",
     "form_of",
     "generations",
     "legal_forms",
+    "members",
     "nicknames",
     "normalise",
     "normalise_column",
@@ -39,7 +44,6 @@ _FORMS: dict[Kind, Callable[[str], str]] = {
     Kind.ORGANISATION: organisation_form,
     Kind.ADDRESS: address_form,
     Kind.CODE: code_form,
-    Kind.PHONE: phone_form,
     Kind.EMAIL: email_form,
     Kind.CATEGORY: text_form,
     Kind.LIST: list_form,
@@ -53,7 +57,7 @@ def normalise(values: Sequence[str], profile: ColumnProfile) -> list[str]:
 
     This is for a few values; `normalise_column` is quicker for many.
     """
-    form, weak = form_of(profile), _weak_forms(profile)
+    form, weak = _evidence_form(profile), _weak_forms(profile)
     forms = ("" if profile.is_placeholder(value) else form(repaired(value)) for value in values)
     return ["" if it in weak else it for it in forms]
 
@@ -61,6 +65,8 @@ def normalise(values: Sequence[str], profile: ColumnProfile) -> list[str]:
 def normalise_column(column: Column, profile: ColumnProfile) -> pa.Array:
     """What `normalise` makes of the column's distinct values."""
     empty = profile.placeholders_in(column)
+    if profile.shown_digits:
+        return pa.array(normalise(column.values.tolist(), profile), TYPE)
     forms = vectorised_form_of(profile)(column.texts)
     forms = mapped(form_of(profile), column.texts, flags(forms.is_null()) & ~empty, forms)
     column.forms[profile] = forms
@@ -73,18 +79,42 @@ def normalise_column(column: Column, profile: ColumnProfile) -> pa.Array:
 
 
 def form_of(profile: ColumnProfile) -> Callable[[str], str]:
-    """The column's comparing form of one value, be it a placeholder or not."""
+    """The column's comparing form of one value, be it a placeholder or not.
+
+    A cell of several values has their distinct forms in order, with `MEMBERS` between them.
+    """
+    one = _member_form(profile)
+    no_evidence = {"", *map(one, profile.weak)}
+
+    def form(text: str) -> str:
+        if len(found := members(text, profile)) == 1:
+            return one(found[0])
+        forms = {one(it) for it in found if not profile.is_placeholder(it)}
+        return MEMBERS.join(sorted(forms - no_evidence))
+
+    return form
+
+
+def _evidence_form(profile: ColumnProfile) -> Callable[[str], str]:
+    if profile.shown_digits:
+        return partial(last_digits, count=profile.shown_digits)
+    return form_of(profile)
+
+
+def _member_form(profile: ColumnProfile) -> Callable[[str], str]:
+    if profile.kind is Kind.PHONE:
+        return partial(phone_form, regions=profile.phone_regions)
     if profile.kind is Kind.NAME:
         return partial(name_form, part=profile.name_part)
     if profile.kind is Kind.NUMBER:
-        return partial(number_form, decimal_comma=profile.decimal_comma)
+        return partial(number_form, decimal_comma=profile.decimal_comma, unit=profile.unit)
     if profile.kind is Kind.DATE:
         return partial(_date_form, profile)
     return _FORMS[profile.kind]
 
 
 def _weak_forms(profile: ColumnProfile) -> set[str]:
-    forms = map(form_of(profile), profile.weak)
+    forms = map(_evidence_form(profile), profile.weak)
     # A weak 1 January has lost its day already, and its year stays as evidence.
     return {it for it in forms if not (profile.weak_new_year and len(it) == 4)}
 
@@ -93,6 +123,8 @@ def _date_form(profile: ColumnProfile, text: str) -> str:
     date = parse_date(text, profile.day_first, profile.last_year)
     if date is None:
         return fold(text)
+    if date.day and (seconds := time_of_day(text)):
+        return f"{date.form} {seconds // 3600:02}{seconds // 60 % 60:02}{seconds % 60:02}"
     if profile.weak_new_year and date.month == date.day == 1:
         date = date._replace(month=0, day=0)
     return date.form

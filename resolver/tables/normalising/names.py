@@ -14,6 +14,8 @@ from resolver.tables.normalising.wordwise import Wordwise
 
 _EAST_ASIAN = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _DOTTED_DEGREE = re.compile(r"\bph\. ?d\b|(?<=, )m\.d\b(?=\.?$)")
+_JOINERS = frozenset({"and", "und", "et"})
+_JOINER = re.compile(rf"[&+]|\s(?:{'|'.join(sorted(_JOINERS))})\s")
 _FAMILY_ENDING = re.compile(
     r"..(?:sson|sen|mann|ski|ska|sky|vich|wicz|enko|escu|oglu|poulos"
     r"|ов|ова|ев|ева|ин|скии|ская|енко|вич|вна|πουλος|ακης)$|^mc..."
@@ -29,6 +31,8 @@ def name_form(text: str, part: NamePart | None = "full") -> str:
     text = plain(text)
     if "." in text:
         text = _DOTTED_DEGREE.sub(" phd", text)
+    if _JOINER.search(text) and (couple := _couple_form(text, part)):
+        return couple
     tokens = split(text)
     if "," in text or not _affixes().isdisjoint(tokens):
         tokens = _without_affixes(text, part)
@@ -40,10 +44,11 @@ def name_form(text: str, part: NamePart | None = "full") -> str:
 def wordwise_names(part: NamePart | None) -> Wordwise:
     def needs_context(word: str) -> bool:
         word = plain(word)
-        marked = "," in word or "ph." in word or _EAST_ASIAN.search(word)
-        return bool(marked) or not _affixes().isdisjoint(split(word))
+        marked = re.search(r"[,&+]|ph\.", word) or _EAST_ASIAN.search(word)
+        return bool(marked) or not vocabulary.isdisjoint(split(word))
 
-    return Wordwise(partial(name_form, part=part), needs_context, _affixes())
+    vocabulary = _affixes() | _JOINERS
+    return Wordwise(partial(name_form, part=part), needs_context, vocabulary)
 
 
 @cache
@@ -89,6 +94,32 @@ def _generation_spellings() -> Mapping[str, str]:
 @cache
 def _affixes() -> frozenset[str]:
     return words("honorifics") | words("degrees").union(_generation_spellings())
+
+
+def _couple_form(text: str, part: NamePart | None) -> str:
+    """Two people's given names as one word that is neither's, then their family names; or "".
+
+    >>> _couple_form("mary & john smith", "full")
+    'bothjohnmary smith'
+    """
+    family, comma, rest = text.partition(",")
+    shared = split(family) if comma and not _JOINER.search(family) else []
+    halves = [split(it) for it in _JOINER.split(rest if shared else text)]
+    if len(halves) != 2 or part == "family" or not all(0 < len(it) <= 4 for it in halves):
+        return ""
+    titles, firms = words("honorifics"), words("organisation_words") | words("legal_forms")
+    if any(it in firms or it in ("son", "al") for it in halves[1][-1:]) or not any(
+        it[0] in titles or len(it[0]) == 1 or is_given_name(it[0]) for it in halves
+    ):
+        return ""
+    if not shared and part != "given":
+        if len(halves[1]) < 2:
+            return ""
+        shared = [halves[1].pop()]
+        if len([it for it in halves[0] if it not in titles]) > 1 and len(halves[0][-1]) > 1:
+            shared.append(halves[0].pop())
+    given = sorted(next((it for it in half if it not in titles), "") for half in halves)
+    return " ".join(["both" + "".join(given), *sorted(set(shared))])
 
 
 def _without_affixes(text: str, part: NamePart | None) -> list[str]:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cache
 
 from resolver.core.kinds import Kind
-from resolver.tables.normalising.folding import plain, split
-from resolver.tables.normalising.wordlists import Spellings, lines, spellings
+from resolver.tables.normalising.folding import UNSPACED, plain, split
+from resolver.tables.normalising.units import unit_words, with_quantities
+from resolver.tables.normalising.wordlists import Spellings, lines, spellings, words
 from resolver.tables.normalising.wordwise import Wordwise
 
 _TAG = re.compile(r"</?(?:a|b|i|p|u|br|em|li|ul|div|sub|sup|span|strong)(?: [^<>]*)?/?>")
@@ -16,8 +17,6 @@ _COMPOUND = re.compile(r"(?<![a-z0-9])[a-z0-9]+(?:[-/.][a-z0-9]+)+")
 _DECIMAL = re.compile(r"(?<=\d)(?:\.0+(?!\d)|\.(?=\d)|,(?=\d{3}\b))")
 _PLUS = re.compile(r"(?<=\w)\++(?!\w)")
 _DIGIT = re.compile(r"\d")
-# Scripts without spaces: each ideograph is a word, and so is a run of kana.
-_UNSPACED = re.compile(r"[\u3400-\u9fff]|[\u3040-\u309f]+|[\u30a0-\u30ff]+")
 _ORDINAL = re.compile(r"(\d{1,4})(?:st|nd|rd|th)")
 _SPLIT_ORDINAL = re.compile(r"(?<=\d) (?=th\b)")
 _JOINED_STREET = re.compile(r"(?<=[a-z]{3})(?=str(?:asse)?\b)")
@@ -34,17 +33,22 @@ _NUMBERED = re.compile(r"\b0\d|\d(?:st|nd|rd|th)\b")
 _LONGEST_CODE_PART = 4
 # What may be part of a tag, or the end of an ordinal that a space has split.
 _UNFINISHED = re.compile(r"<|^t\W*h\b")
+_PACKAGES = frozenset({"box", "set", "case"})
+# A sign of multiplication, a mark of inches or of speech, thousands, or white space beyond ASCII.
+_QUANTITY_PART = re.compile(r'[×*"\s]|^x\d|x$|^000|\d(?:er|fl)')
 _ORGANISATION_LISTS = ("legal_forms", "organisation_spellings")
+# Short legal forms, which are none without their brackets.
+_GLUED = {"(株)": "kk", "(有)": "yk", "(同)": "gk", "(주)": "주식회사", "(유)": "유한회사"}
 _ADDRESS_LISTS = ("street_types", "address_spellings")
 
 
 def text_form(text: str) -> str:
-    """Words, with each product code, acronym and number as one token.
+    """Words, with each product code, acronym, number and quantity as one token.
 
     >>> text_form("Panasonic KX-TS108W, 2nd ed. (U.S.A.)")
     'panasonic kxts108w 2nd ed usa'
     """
-    text = plain(text)
+    text = " ".join(plain(text).split())
     if "<" in text:
         text = _TAG.sub(" ", text)
     if "(" in text:
@@ -52,7 +56,7 @@ def text_form(text: str) -> str:
     if "+" in text:
         text = _PLUS.sub(" plus ", text)
     if _DIGIT.search(text):
-        text = _COMPOUND.sub(_squash_code, _DECIMAL.sub("", text))
+        text = _COMPOUND.sub(_squash_code, _DECIMAL.sub("", with_quantities(text)))
     return " ".join(_words(text))
 
 
@@ -65,13 +69,18 @@ def list_form(text: str) -> str:
 def organisation_form(text: str) -> str:
     """Words, with one spelling for each legal form and usual abbreviation.
 
+    A legal form that is written before the name goes to its end.
+
     >>> organisation_form("The Tidewell Freight Company, Limited")
     'tidewell freight co ltd'
     """
     tokens = _organisation_words(text)
     if len(tokens) > 1 and "the" in (tokens[0], tokens[-1]):
         del tokens[0 if tokens[0] == "the" else -1]
-    return " ".join(spellings(*_ORGANISATION_LISTS)(tokens))
+    tokens = spellings(*_ORGANISATION_LISTS)(tokens)
+    if tokens and tokens[0] in words("leading_forms"):
+        tokens.append(tokens.pop(0))
+    return " ".join(tokens)
 
 
 @cache
@@ -93,14 +102,29 @@ def wordwise(kind: Kind) -> Wordwise:
     """The form of an organisation, an address, a list or any other text, word by word."""
     if kind is Kind.ORGANISATION:
         standard = spellings(*_ORGANISATION_LISTS)
-        return _wordwise(organisation_form, _organisation_words, standard, {"the"})
+        moved = {word for word, it in standard.words.items() if it in words("leading_forms")}
+        return _wordwise(organisation_form, _organisation_words, standard, {"the", *moved})
     if kind is Kind.ADDRESS:
         standard = spellings(*_ADDRESS_LISTS)
         return replace(_wordwise(address_form, _address_words, standard), stem="str")
     if kind is Kind.LIST:
         joining = {"and", "et"}
         return Wordwise(list_form, lambda word: not joining.isdisjoint(split(plain(word))), joining)
-    return _wordwise(text_form, lambda word: text_form(word).split(), Spellings([]))
+    text = _wordwise(text_form, lambda word: text_form(word).split(), Spellings([]))
+    return replace(
+        text,
+        needs_context=lambda word: text.needs_context(word) or _may_continue_quantity(word),
+        vocabulary={*text.vocabulary, *unit_words() - {"in"}, *_PACKAGES},
+    )
+
+
+def _may_continue_quantity(word: str) -> bool:
+    word = plain(word)
+    tokens = split(UNSPACED.sub(r" \g<0> ", word))
+    return bool(_QUANTITY_PART.search(word)) or any(
+        it in _PACKAGES or (it in unit_words() and word != "in") or UNSPACED.match(it)
+        for it in tokens
+    )
 
 
 def _wordwise(
@@ -125,7 +149,18 @@ def _wordwise(
 
 
 def _organisation_words(text: str) -> list[str]:
-    return _words(plain(text).replace("+", "&"))
+    text = plain(text).replace("+", "&")
+    if not text.isascii():
+        text = _glued_forms().sub(lambda found: f" {_GLUED.get(found[0], found[0])} ", text)
+    return _words(text)
+
+
+@cache
+def _glued_forms() -> re.Pattern[str]:
+    """The legal forms that Chinese, Japanese, Korean and Thai join to a name without a space."""
+    glued = [it for it in words("legal_forms") if UNSPACED.fullmatch(it) or "가" <= it[0] <= "힣"]
+    ordered = sorted([*glued, *_GLUED], key=lambda it: (-len(it), it))
+    return re.compile("|".join(map(re.escape, ordered)))
 
 
 def _address_words(text: str) -> list[str]:
@@ -137,7 +172,7 @@ def _words(text: str) -> list[str]:
     if "." in text:
         text = _DOTTED.sub(lambda found: found[0].replace(".", ""), text)
     if not text.isascii():
-        text = _UNSPACED.sub(r" \g<0> ", text)
+        text = UNSPACED.sub(r" \g<0> ", text)
     if " th" in text:
         text = _SPLIT_ORDINAL.sub("", text)
     tokens = split(text.replace("&", " and "))

@@ -14,7 +14,9 @@ import pyarrow.compute as pc
 from resolver.core.kinds import Kind
 from resolver.tables.normalising import names, phrases
 from resolver.tables.normalising.column_profile import ColumnProfile
-from resolver.tables.normalising.identifiers import CALLING_CODE, LONGEST_EMAIL, NATIONAL_DIGITS
+from resolver.tables.normalising.identifiers import LONGEST_EMAIL
+from resolver.tables.normalising.members import SEPARATOR
+from resolver.tables.normalising.phones import phone_forms
 from resolver.tables.texts import TYPE, flags, matches, only, replaced, spaced
 
 VectorisedForm = Callable[[pa.Array], pa.Array]
@@ -22,18 +24,33 @@ VectorisedForm = Callable[[pa.Array], pa.Array]
 _YEAR = r"(?P<year>\d{4})"
 _MONTH = r"(?P<month>0?[1-9]|1[0-2])"
 _DAY = r"(?P<day>0?[1-9]|[12]\d|3[01])"
-_TIME = r"(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?"
+_TIME = (
+    r"(?:[T ](?P<hour>[01]\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?"
+    r"(?:Z|[+-]\d\d:\d\d)?)?"
+)
+# Also what may be several codes, a masked one or a rounded one.
+_UNUSUAL_CODE = r"[^ -~]|[&;|,*#]|:::|\.0 *$|^ *(?:http|www\.)|x[ ().-]*x|^ *\d(?:\.\d+e|e\+)"
 
 
 def vectorised_form_of(profile: ColumnProfile) -> VectorisedForm:
     """`form_of(profile)` for an array of values."""
     kind = profile.kind
     if kind is Kind.NAME:
-        return names.wordwise_names(profile.name_part)
+        return partial(_unless_several, names.wordwise_names(profile.name_part))
+    if kind is Kind.ORGANISATION or (profile.other_name_of and kind in (Kind.TEXT, Kind.CATEGORY)):
+        return partial(_unless_several, phrases.wordwise(kind))
+    if profile.other_name_of:
+        return lambda values: pa.nulls(len(values), TYPE)
+    if kind is Kind.PHONE:
+        return partial(phone_forms, regions=profile.phone_regions)
     if kind is Kind.DATE:
         return partial(_dates, profile)
-    plain = {Kind.NUMBER: _numbers, Kind.PHONE: _phones, Kind.EMAIL: _emails}
+    plain = {Kind.NUMBER: _numbers, Kind.EMAIL: _emails}
     return _codes if kind in (Kind.CODE, Kind.ROW_ID) else plain.get(kind) or phrases.wordwise(kind)
+
+
+def _unless_several(form: VectorisedForm, values: pa.Array) -> pa.Array:
+    return pc.if_else(pc.match_substring_regex(values, SEPARATOR), None, form(values))
 
 
 def _dates(profile: ColumnProfile, values: pa.Array) -> pa.Array:
@@ -42,7 +59,10 @@ def _dates(profile: ColumnProfile, values: pa.Array) -> pa.Array:
     for order in ((_YEAR, _MONTH, _DAY), year_last):
         found = pc.extract_regex(values, f"^{'[-/.]'.join(order)}{_TIME}$")
         parts = (pc.struct_field(found, name) for name in ("year", "month", "day"))
-        readings.append(spaced(*(pc.ascii_lpad(part, 2, "0") for part in parts)))
+        days = spaced(*(pc.ascii_lpad(part, 2, "0") for part in parts))
+        clock = (pc.struct_field(found, name) for name in ("hour", "minute", "second"))
+        times = pc.ascii_rpad(pc.binary_join_element_wise(*clock, pa.scalar("", TYPE)), 6, "0")
+        readings.append(pc.if_else(pc.equal(times, "000000"), days, spaced(days, times)))
     forms = pc.coalesce(*readings)
     # 1 January may stand for its year.
     return pc.if_else(pc.ends_with(forms, " 01 01"), None, forms)
@@ -57,27 +77,16 @@ def _numbers(values: pa.Array) -> pa.Array:
 
 def _codes(values: pa.Array) -> pa.Array:
     texts = pc.ascii_lower(values)
-    unusual = pc.match_substring_regex(texts, r"[^ -~]|&|\.0 *$|^ *(?:http|www\.)")
+    unusual = pc.match_substring_regex(texts, _UNUSUAL_CODE)
     codes = only(texts, ascii_lowercase + digits)
     numbers = pc.ascii_lpad(pc.ascii_ltrim(codes, "0"), 1, "0")
     return pc.if_else(unusual, None, pc.if_else(pc.ascii_is_decimal(codes), numbers, codes))
 
 
-def _phones(values: pa.Array) -> pa.Array:
-    usual = matches(values, r"\+?[\d ().-]*") & ~flags(pc.ends_with(values, ".0"))
-    numbers = only(values, digits)
-    abroad = flags(pc.starts_with(values, "+")) | flags(pc.starts_with(numbers, "00"))
-    abroad &= pc.binary_length(numbers).to_numpy() > 8
-    national = pc.replace_substring_regex(
-        numbers.filter(abroad), f"^0*(?:{CALLING_CODE.pattern})", ""
-    )
-    numbers = pc.utf8_slice_codeunits(replaced(numbers, abroad, national), -NATIONAL_DIGITS)
-    return pc.if_else(usual, pc.ascii_ltrim(numbers, "0"), None)
-
-
 def _emails(values: pa.Array) -> pa.Array:
     texts = pc.ascii_lower(values)
     usual = matches(texts, r"[a-z\d]+(?:[._-][a-z\d]+)*@[a-z\d][a-z\d.-]*")
+    usual &= ~flags(pc.match_substring_regex(texts, "x[.-]*x"))  # It may be masked.
     usual &= pc.binary_length(texts).to_numpy() <= LONGEST_EMAIL
     halves = pc.split_pattern(texts.filter(usual), "@")
     mailboxes, domains = pc.list_element(halves, 0), pc.list_element(halves, 1)

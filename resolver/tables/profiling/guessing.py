@@ -17,8 +17,8 @@ from resolver.tables.normalising.names import (
     is_given_name,
     name_form,
 )
+from resolver.tables.normalising.numbers import number_form
 from resolver.tables.normalising.phrases import address_form, legal_forms, organisation_form
-from resolver.tables.normalising.quantities import number_form
 from resolver.tables.normalising.wordlists import lines, words
 
 _EMAIL = re.compile(r"[^\s@]@[\w-]+\.\w")

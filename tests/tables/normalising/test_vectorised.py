@@ -17,16 +17,18 @@ WORDS = [
     *("Ann", "Lee", "Zoë", "山", "田", "a", "t", "h", "th", "th'x", "0", "1", "05", "0'5", "2st"),
     *("twenty", "First", "North", "east", "po", "box", "Street", "Hauptstr", "The", "Limited"),
     *("partnership", "and", "et", "al", "Dr", "Jr", "senior", "Ph.", "D", "m.d", "<a", "b>", "(r)"),
+    *("g", "kg", "x", "×", '"', "in", "in.", "fl", "oz", "pack", "of", "box", "000", "克", "er"),
+    *("ООО", "(株)", "株式会社", "llc", "John", "|", " ::: ", "5", "2", "m", "\u00a0"),
 ]
 DIGITS = [*"0123456789", "00", "01", "12", "13", "31", "44", "555", "1999", "2024", ".0", ".", "-"]
 PIECES = {
     Kind.NUMBER: [*DIGITS, " ", ",", "e", "m"],
     Kind.PHONE: [*DIGITS, "+", "+", " ", "(", ")", "x", "7700900", "0044"],
-    Kind.CODE: [*DIGITS, " ", "Ab", "http://", "WWW.", "é"],
+    Kind.CODE: [*DIGITS, " ", "Ab", "http://", "WWW.", "é", "x", "X", "*", "E+", "E", "|"],
 }
 PARTS = ["0", "1", "01", "2", "12", "13", "31", "32", "99", "0000", "1999", "2024"]
 TIMES = ["", "", " 10:30", "T01:02:03Z", " 25:61:00.5", "T10:30-05:00", " 1030"]
-BOXES = ["Ann", "lee", "7", "a.b", "A-b_c", "x" * 160, "", "é", "+tag"]
+BOXES = ["Ann", "lee", "7", "a.b", "A-b_c", "x" * 160, "", "é", "+tag", "xx"]
 # Pieces in any order would seldom make a date or an email address.
 SLOTS = {
     Kind.DATE: [PARTS, "-/. ", PARTS, "-/. ", PARTS, TIMES],
@@ -36,6 +38,8 @@ PROFILES = st.builds(
     ColumnProfile,
     name=st.just("c"),
     name_part=st.sampled_from(["full", "given", "family"]),
+    phone_regions=st.sampled_from([(), ("GB",), ("US", "DE"), ("IT", "FR"), ("ZZ",)]),
+    other_name_of=st.sampled_from([None, None, "name"]),
     day_first=st.booleans(),
     weak_new_year=st.booleans(),
     decimal_comma=st.booleans(),
@@ -69,7 +73,7 @@ def test_a_vectorised_form_gives_the_form_of_one_value_or_none(kind, profile, se
         (Kind.ADDRESS, "012 West Fifty-Third Street", "12 w 53rd st"),
         (Kind.TEXT, "Panasonic KX-TS108W (U.S.A.)", "panasonic kxts108w usa"),
         (Kind.LIST, "Lee, A.; Okoro, B.", "lee a okoro b"),
-        (Kind.DATE, "1960-03-13T10:30:00Z", "1960 03 13"),
+        (Kind.DATE, "1960-03-13T10:30:00Z", "1960 03 13 103000"),
         (Kind.DATE, "4/3/1960", "1960 03 04"),
         (Kind.NUMBER, "-12.50", "-12.5"),
         (Kind.CODE, "00-731", "731"),
