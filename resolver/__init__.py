@@ -13,11 +13,13 @@ if TYPE_CHECKING:
     from resolver.model import Model
     from resolver.project import Project, Stale
     from resolver.settings import ColumnSettings, Costs, Settings
+    from resolver.tables.databases.database import Database
 
 __all__ = [
     "ColumnSettings",
     "Conflict",
     "Costs",
+    "Database",
     "Dictionary",
     "InputError",
     "Model",
@@ -30,7 +32,16 @@ __all__ = [
     "resolve",
 ]
 
-_MODULES = ("errors", "settings", "constraints", "aliases", "metrics", "api", "project")
+_MODULES = (
+    "errors",
+    "tables.databases.database",
+    "settings",
+    "constraints",
+    "aliases",
+    "metrics",
+    "api",
+    "project",
+)
 __getattr__ = lazy.exports(__name__, __all__, _MODULES)
 
 

@@ -15,7 +15,9 @@ from resolver.cli import (
     evaluate,
     projects,
     resolve,
+    routine,
     sample,
+    serve,
     text,
     train,
 )
@@ -35,12 +37,17 @@ commands.command()(train.train)
 commands.command()(canonicalize.canonicalize)
 commands.command()(evaluate.evaluate)
 commands.command()(sample.sample)
+commands.command()(routine.create)
+commands.command()(routine.run)
+commands.command()(routine.status)
+commands.command()(routine.export)
 commands.command()(projects.add)
 commands.command()(projects.refresh)
 commands.command()(projects.match)
 commands.command()(projects.remove)
 commands.command()(projects.undo)
 commands.command()(projects.forget)
+commands.command()(serve.serve)
 commands.command()(compile.compile)
 commands.add_typer(text.text, name="text")
 

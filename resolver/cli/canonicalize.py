@@ -8,9 +8,16 @@ import typer
 
 from resolver.cli import options
 from resolver.cli.console import note
-from resolver.core.staging import check_outputs
+from resolver.cli.sharing import (
+    Files,
+    Reading,
+    protected,
+    reads_files,
+    writes_tables,
+)
 from resolver.core.wording import counted
-from resolver.tables.writing.formats import RESULTS, Format, output_paths
+from resolver.tables.writing.destinations import Destination
+from resolver.tables.writing.formats import RESULTS
 
 if TYPE_CHECKING:
     from resolver.canonical.results import Results
@@ -19,13 +26,14 @@ if TYPE_CHECKING:
     from resolver.tables.records import Records
 
 
-@options.reads_files
+@reads_files
+@writes_tables
 def canonicalize(
-    files: options.Files,
+    files: Files,
     clusters: Annotated[
         Path, typer.Option(metavar="FILE", help="The entities, as record_id and entity_id.")
     ],
-    out: options.Folder,
+    out: Destination,
     id: options.Id = None,
     source: options.Source = None,
     costs: Annotated[
@@ -37,22 +45,20 @@ def canonicalize(
     ] = None,
     model: options.ModelFile = None,
     settings_file: options.SettingsFile = None,
-    format: options.OutputFormat = Format.CSV,
-    no_guard: options.NoGuard = False,
     *,
-    reading: options.Reading,
+    reading: Reading,
 ) -> None:
     """Choose each entity's values, for entities that you already have."""
     from resolver.settings import Costs
     from resolver.tables.gold import gold_entities, read_gold
     from resolver.tables.reading import read_records
 
-    inputs = options.given(*files, clusters, model, settings_file)
-    check_outputs(output_paths(RESULTS, out, format), inputs)
+    inputs = protected(*files, clusters, model, settings_file)
+    out.check(RESULTS, inputs)
     settings = options.load_settings(settings_file)
     edit_costs = _learned_costs(model) if costs is None else Costs.parse(costs)
     records = read_records(files, id, source, reading, note)
-    options.check_format(format, records)
+    options.check_format(out.format, records)
     settings = settings.for_columns(records.cells.columns)
     entities = gold_entities(read_gold(clusters, note=note), records.ids, note=note)
 
@@ -65,7 +71,7 @@ def canonicalize(
     from resolver.cli.results import write_results
 
     results = _results(records, entities, settings, edit_costs)
-    for text in write_results(results, out, format, not no_guard, inputs):
+    for text in write_results(results, out, inputs):
         note(text)
     found = counted(len(results.entity_ids), "entity", "entities")
     note(f"{counted(len(records), 'record')}, {found}. The results are in {out}")

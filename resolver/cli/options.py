@@ -1,9 +1,7 @@
 """The options that several commands share."""
 
-from collections.abc import Callable
-from inspect import Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,15 +12,7 @@ from resolver.tables.writing.formats import Format
 if TYPE_CHECKING:
     from resolver.settings import Settings
     from resolver.tables.records import Records
-    from resolver.tables.table import ReadOptions
 
-Files = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="FILE...",
-        help="CSV, Excel, Parquet, JSON or references, also in .gz or .zip. Each is a source.",
-    ),
-]
 Folder = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
 Id = Annotated[
     str | None,
@@ -122,50 +112,10 @@ NoGuard = Annotated[
     ),
 ]
 
-Reading: TypeAlias = "ReadOptions"
-
-
-def _read_options(
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as utf-8 or cp1252. Else guessed.")
-    ] = None,
-    separator: Annotated[
-        str | None,
-        typer.Option(
-            metavar="CHAR",
-            help="A character, or comma, semicolon, tab, pipe, space or none. Else guessed.",
-        ),
-    ] = None,
-    header_row: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=0, help="The header's line; 0 for none. Else guessed."),
-    ] = None,
-    sheet: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A sheet's name or number. Else the first table."),
-    ] = None,
-    quotes: Annotated[
-        bool | None,
-        typer.Option(help="Quotation marks always enclose cells, or are plain text. Else guessed."),
-    ] = None,
-) -> Reading:
-    from resolver.tables.table import ReadOptions
-
-    return ReadOptions(encoding, separator, header_row, sheet, quotes)
-
-
-def reads_files(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command --encoding and the other reading options, passed to it as `reading`."""
-    shared = signature(_read_options).parameters
-    own = [each for name, each in signature(command).parameters.items() if name != "reading"]
-
-    def run(**given: Any) -> None:
-        reading = _read_options(**{name: given.pop(name) for name in shared})
-        command(**given, reading=reading)
-
-    run.__name__, run.__doc__ = command.__name__, command.__doc__
-    run.__signature__ = Signature([*own, *shared.values()])  # type: ignore[attr-defined]
-    return run
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")
+]
+ProjectFile = Annotated[Path, typer.Argument(metavar="PROJECT", help="A project file.")]
 
 
 def load_settings(
@@ -194,9 +144,9 @@ def header_map(map: list[str] | None) -> dict[str, str]:
     return dict(pairs)
 
 
-def check_format(format: Format, records: "Records") -> None:
+def check_format(format: Format | None, records: "Records") -> None:
     """Refuse RIS or BibTeX for a table that cannot be written so, before the work is done."""
-    if format.is_for_references:
+    if format is not None and format.is_for_references:
         fields_of(records.attributes)
 
 

@@ -8,17 +8,22 @@ import typer
 
 from resolver.cli import options
 from resolver.cli.console import note, progress_bar
-from resolver.core.staging import check_outputs
+from resolver.cli.options import ProjectFile
+from resolver.cli.sharing import (
+    Files,
+    Reading,
+    may_read_files,
+    protected,
+    reads_files,
+    writes_tables,
+)
 from resolver.core.wording import counted, listed
 from resolver.errors import InputError
-from resolver.tables.writing.formats import Format, output_paths
+from resolver.tables.writing.destinations import Destination
 
 if TYPE_CHECKING:
     from resolver.project import Changes, Project, Refresh
 
-ProjectFile = Annotated[
-    Path, typer.Argument(metavar="PROJECT", help="A project file, from the app or Python.")
-]
 SourceName = Annotated[
     str | None,
     typer.Option(
@@ -31,10 +36,10 @@ DropUnknown = Annotated[
 Yes = Annotated[bool, typer.Option("--yes", help="Go on without asking.")]
 
 
-@options.reads_files
+@reads_files
 def add(
     project: ProjectFile,
-    files: options.Files,
+    files: Files,
     source: SourceName = None,
     drop_unknown: DropUnknown = False,
     map: options.Map = None,
@@ -42,7 +47,7 @@ def add(
         bool, typer.Option("--renumber", help="Give the records new ids in place of their own.")
     ] = False,
     *,
-    reading: options.Reading,
+    reading: Reading,
 ) -> None:
     """Add new records to a project. Its ids, decisions and pins stay."""
     from resolver.tables.reading import read_tables
@@ -62,10 +67,10 @@ def add(
     _report(changes)
 
 
-@options.reads_files
+@may_read_files
 def refresh(
     project: ProjectFile,
-    files: options.Files,
+    files: Files,
     source: Annotated[
         str | None,
         typer.Option(
@@ -91,13 +96,16 @@ def refresh(
     ] = False,
     yes: Yes = False,
     *,
-    reading: options.Reading,
+    reading: Reading,
 ) -> None:
-    """Bring a project up to date with its table's next edition. Decisions and ids stay."""
+    """Bring a project up to date with its table's next edition. Decisions and ids stay.
+
+    Without FILE or --db, it reads the database that the project remembers.
+    """
     from resolver.tables.reading import read_tables
 
     opened, renames, told = _open(project), options.header_map(map), list[str]()
-    tables = read_tables(files, reading, note)
+    tables = read_tables(files, reading, note) if files else opened.read_origins(source, note)
 
     def announce(preview: "Refresh") -> None:
         told.extend((*preview.notes, *preview.warnings))
@@ -155,37 +163,34 @@ def forget(project: ProjectFile, yes: Yes = False) -> None:
     note(f"Erased {erased.sentence}. Nothing before now can be undone.")
 
 
-@options.reads_files
+@reads_files
+@writes_tables
 def match(
     project: ProjectFile,
-    files: options.Files,
-    out: options.Folder,
+    files: Files,
+    out: Destination,
     limit: Annotated[
         int, typer.Option(min=1, metavar="N", help="How many entities to give for each row.")
     ] = 1,
     source: SourceName = None,
     map: options.Map = None,
-    format: options.OutputFormat = Format.CSV,
-    no_guard: options.NoGuard = False,
     *,
-    reading: options.Reading,
+    reading: Reading,
 ) -> None:
     """Find each row's entity in a project, without adding it."""
     from resolver.tables.reading import read_tables
-    from resolver.tables.writing.files import write_tables
 
-    inputs, renames = [project, *files], options.header_map(map)
-    (path,) = output_paths(["matches"], out, format)
-    check_outputs([path], inputs)
+    inputs, renames = protected(project, *files), options.header_map(map)
+    out.check(["matches"], inputs)
     opened, tables = _open(project), read_tables(files, reading, note)
     with progress_bar() as progress:
         found = opened.match(
             tables, limit, source=source, map=renames, note=note, progress=progress
         )
-    write_tables({"matches": found}, out, format, guard=not no_guard, inputs=inputs)
+    out.write({"matches": found}, inputs)
     rows = sum(len(it.frame) for it in tables)
     matched = rows - int((found["entity_id"] == "").sum())
-    note(f"{counted(rows, 'row')}, {matched:,} with a match. The answers are in {path}")
+    note(f"{counted(rows, 'row')}, {matched:,} with a match. The answers are in {out}")
 
 
 def _open(path: Path) -> "Project":

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from resolver.cli.console import note
+from resolver.cli.run_options import RunOptions
+from resolver.cli.sharing import (
+    Files,
+)
 from resolver.constraints.sources import check_sources
 from resolver.core.headers import match_column, name_key
 from resolver.core.wording import listed, quoted
@@ -17,14 +20,30 @@ from resolver.tables.table import ReadOptions, Table
 
 
 def read_sources(
-    files: Sequence[Path],
+    files: Files,
     ids: Sequence[str] | None,
     source: str | None,
     reading: ReadOptions,
     settings: Settings,
 ) -> tuple[Records, Settings]:
     """The records, and the settings with their columns spelled as in the files."""
+    return _records(read_tables(files, reading, note), ids, source, settings)
+
+
+def read_run(
+    files: Files, reading: ReadOptions, how: RunOptions
+) -> tuple[list[Table], Records, Settings]:
+    """As `read_sources`, with the tables that were read."""
     tables = read_tables(files, reading, note)
+    records, settings = _records(tables, how.id, how.source, how.settings)
+    if how.one_per_source and records.sources is None:
+        raise InputError("--one-per-source needs sources: give several files, or --source.")
+    return tables, records, settings
+
+
+def _records(
+    tables: Sequence[Table], ids: Sequence[str] | None, source: str | None, settings: Settings
+) -> tuple[Records, Settings]:
     own = _id_columns(tables, ids or (), settings.map)
     records = to_records(tables, own, source)
     settings = settings.for_columns(records.cells.columns)

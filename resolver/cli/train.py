@@ -7,9 +7,16 @@ import typer
 
 from resolver.cli import options
 from resolver.cli.console import note, progress_bar
+from resolver.cli.sharing import (
+    Files,
+    Reading,
+    protected,
+    reads_files,
+)
 from resolver.core.staging import check_outputs, write_text
 from resolver.core.wording import counted
 from resolver.errors import InputError
+from resolver.tables.writing.destinations import files_of
 
 if TYPE_CHECKING:
     from resolver.core.arrays import Ints, Strings
@@ -17,9 +24,9 @@ if TYPE_CHECKING:
     from resolver.tables.records import Records
 
 
-@options.reads_files
+@reads_files
 def train(
-    files: options.Files,
+    files: Files,
     gold: Annotated[
         Path,
         typer.Option(metavar="FILE", help="record_id and entity_id, for all records or some."),
@@ -42,13 +49,13 @@ def train(
     ] = "joint",
     settings_file: options.SettingsFile = None,
     *,
-    reading: options.Reading,
+    reading: Reading,
 ) -> None:
     """Fit a model to gold labels, for use with `resolve --model`."""
     from resolver.cli.reading import read_sources
     from resolver.tables.gold import gold_entities, number_entities, read_gold, without_unknown
 
-    inputs = options.given(*files, gold, canonical, settings_file)
+    inputs = files_of(protected(*files, gold, canonical, settings_file))
     check_outputs([out], inputs)
     settings = options.load_settings(settings_file, ignore, one_per_source, reference, map, only)
     records, settings = read_sources(files, id, source, reading, settings)

@@ -11,7 +11,7 @@ from resolver.core.staging import staged
 from resolver.core.wording import counted
 from resolver.errors import InputError
 from resolver.project.decisions.configuration import checked, pack_profiles
-from resolver.project.store import database, history, rows, search_index
+from resolver.project.store import database, history, origins, rows, search_index
 from resolver.project.store.clustering import Clustering
 from resolver.project.store.keys import Key
 from resolver.project.store.matching import pack_aliases
@@ -20,6 +20,7 @@ from resolver.project.store.state import Session, State
 from resolver.settings import Settings
 from resolver.tables.previous import Previous
 from resolver.tables.records import Records
+from resolver.tables.table import Table
 
 if TYPE_CHECKING:
     from resolver.model import Model
@@ -37,6 +38,7 @@ def create(
     gold_column: str | None,
     notes: Sequence[str],
     previous: object = None,
+    read_from: Sequence[Table] = (),
 ) -> None:
     path, layout, name = session.path, Layout.of(records), checked_name(name)
     if path.exists():
@@ -63,6 +65,8 @@ def create(
                 step.use_up(max(earlier.highest, int(start.entity.max(initial=0))))
             step.put(Key.SETTINGS, settings.to_json().encode())
             step.put(Key.PROFILES, profiles)
+            if databases := origins.of_new(read_from):
+                step.put(Key.ORIGINS, origins.pack(databases))
             if model is not None:
                 step.put(Key.MODEL, model.to_json().encode())
             if aliases is not None:

@@ -16,14 +16,23 @@ from resolver.project import traces
 from resolver.project.errors import StoreError
 from resolver.project.gold import ground_truth
 from resolver.project.runs import jobs
-from resolver.project.store import database, history, ledger, parts, rows, scores, search_index
+from resolver.project.store import (
+    baseline,
+    database,
+    history,
+    ledger,
+    parts,
+    rows,
+    scores,
+    search_index,
+)
 from resolver.project.store.keys import Key
 from resolver.project.store.ledger import Approval, Entry, Flag, Ledger, Pin
 from resolver.project.store.marks import Marks
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State, Step
 from resolver.project.traces import Traces
-from resolver.project.views import values
+from resolver.project.views import export_changes, exports, values
 from resolver.tables.records import Records
 
 _UNFINISHED = "rebuild"
@@ -74,6 +83,8 @@ def forget(session: Session, *, expected: int | None = None) -> Forgetting:
         table = state.records()
         gone, found = _erased(state, table)
         report, entries = _report(state, gone, found), dict(_entries(state, found))
+        if last := baseline.read(state):
+            export_changes.forget_the_rest(state, last, exports.as_baseline(state))
         kept, cleaned = _needed_parts(state), dict(_cleaned_parts(state, table, found))
         step = state.step("forget", f"Forgot {report.sentence}")
         _rewrite(step, table, entries, kept, cleaned)

@@ -10,7 +10,7 @@ import pandas as pd
 from resolver.aliases import Dictionary
 from resolver.canonical import Rules
 from resolver.core.progress import Progress, silent
-from resolver.project import creation, forgetting, opening
+from resolver.project import creation, exporting, forgetting, opening
 from resolver.project.decisions import (
     answers,
     configuration,
@@ -30,11 +30,12 @@ from resolver.project.runs import (
     lookups,
     reading,
     refreshing,
+    rereading,
     resolving,
     thresholds,
 )
 from resolver.project.runs.jobs import Job
-from resolver.project.store import database
+from resolver.project.store import database, origins
 from resolver.project.views import (
     browsing,
     change_reports,
@@ -51,8 +52,11 @@ from resolver.project.views import (
 )
 from resolver.project.views.change_reports import Changes
 from resolver.settings import Settings
+from resolver.tables.databases.database import Database
 from resolver.tables.profile import ColumnProfile
+from resolver.tables.reading import to_records
 from resolver.tables.records import Records
+from resolver.tables.table import Table
 
 if TYPE_CHECKING:
     from resolver.model import Model
@@ -84,7 +88,7 @@ class Project:
     def create(
         cls,
         path: Place,
-        frame: pd.DataFrame | Records,
+        frame: pd.DataFrame | Database | Records,
         id: str | None = None,
         source: str | None = None,
         one_per_source: bool = False,
@@ -105,12 +109,17 @@ class Project:
         gold_column: str | None = None,
         name: str | None = None,
         notes: Sequence[str] = (),
+        read_from: Sequence[Table] = (),
         who: str | None = None,
     ) -> "Project":
         """Store a table in a new file. Until the first run, each record is an entity of its own.
 
         With the clusters of a `previous` result, it starts from those and keeps their ids.
+        It remembers a `Database` for `refresh`, also one that records were `read_from`.
         """
+        if isinstance(frame, Database):
+            read_from = [frame.read()]
+            frame = to_records(read_from, id, source)
         creation.create(
             opening.session_for(Path(path), who),
             frame if isinstance(frame, Records) else Records.from_frame(frame, id, source),
@@ -123,6 +132,7 @@ class Project:
             gold_column,
             notes,
             previous,
+            read_from,
         )
         return cls(path, who)
 
@@ -260,6 +270,8 @@ class Project:
     preview_add = query(additions.preview_add)
     refresh = command(refreshing.refresh)
     preview_refresh = query(refreshing.preview_refresh)
+    origins = query(origins.read)
+    read_origins = query(rereading.read_origins)
     remove = command(refreshing.remove)
     review = query(reviews.review)
     to_review = query(reviews.to_review)
@@ -280,6 +292,7 @@ class Project:
     table = query(exports.table)
     table_names = query(exports.table_names)
     export = query(exports.export)
+    export_all = command(exporting.export_all)
     export_bytes = query(exports.export_bytes)
     head = query(browsing.head)
     browse = query(browsing.browse)

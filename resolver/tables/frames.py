@@ -8,15 +8,18 @@ import pyarrow as pa
 from resolver.core.headers import unique_names
 from resolver.tables import limits
 from resolver.tables.cells import arrow_text, text_frame
+from resolver.tables.databases.database import Database
 
 AnyFrame: TypeAlias = Any
-"""A frame of pandas or of any library that narwhals knows, eager or lazy."""
+"""A frame of pandas or of any library that narwhals knows, eager or lazy; or a `Database`."""
 
 
 def as_pandas(value: Any) -> Any:
     """Another library's frame as a pandas frame of text. Anything else is returned as it is."""
     if isinstance(value, pd.DataFrame):
         return value
+    if isinstance(value, Database):
+        return value.read().frame
     import narwhals as nw  # Slow to import, and seldom needed.
 
     frame = nw.from_native(value, pass_through=True)

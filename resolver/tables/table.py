@@ -6,6 +6,7 @@ import pandas as pd
 
 from resolver.core.arrays import Ints
 from resolver.core.wording import counted, places, quoted
+from resolver.tables.databases.database import Database
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " ", "none": ""}
 """The names that a user may give instead of the character. "none" reads one column."""
@@ -41,7 +42,8 @@ class ReadOptions:
 class Table:
     """Text cells under unique names. `notes` report what reading skipped or repaired.
 
-    `cut` is a sentence if the file plainly stops in the middle of its last record.
+    `cut` is a sentence if the file plainly stops in the middle of its last record. `origin` is the
+    table or query that was read, if it came from a database.
     """
 
     name: str
@@ -52,6 +54,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     lines: Ints | None = None
     cut: str | None = None
+    origin: Database | None = None
 
     @property
     def unit(self) -> str:
@@ -68,9 +71,13 @@ class Table:
         facts = [counted(rows, "record"), counted(columns, "column")]
         if self.format in ("JSON", "JSON lines", *REFERENCE_FORMATS):
             facts.append(f"{self.format} format")
+        if self.origin is not None:
+            facts.append(f"from {self.origin.without_password().url}")
         assumed = self.assumed
         if assumed.sheet is not None:
-            facts.append(f"sheet {quoted(assumed.sheet)}")
+            facts.append(
+                f"{'table' if self.format == 'SQLite' else 'sheet'} {quoted(assumed.sheet)}"
+            )
         if assumed.encoding is not None:
             facts.append(f"encoding {assumed.encoding}")
         if assumed.separator:

@@ -13,9 +13,10 @@ from resolver.core.progress import Progress, silent
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
 from resolver.project.errors import Stale
-from resolver.project.runs import batches, carrying, updating
+from resolver.project.runs import batches, carrying, rereading, updating
 from resolver.project.runs.batches import Batch, Sheet, stacked
 from resolver.project.runs.placing import Update
+from resolver.project.store import origins
 from resolver.project.store.numbering import entity_ids
 from resolver.project.store.state import Session, State, as_ids
 from resolver.project.views.change_reports import Changes
@@ -61,7 +62,7 @@ class Refresh:
 
 def refresh(
     session: Session,
-    frame: Batch,
+    frame: "Batch | None" = None,
     source: str | None = None,
     keep_missing: bool = False,
     *,
@@ -80,12 +81,17 @@ def refresh(
 
     It is refused if it would remove more than the share `max_removed` of the records or of one
     source, since a damaged export looks the same as a table that has shrunk.
+
+    Without a table, it reads the database that the project remembers. It remembers a database
+    that it is given, unless missing records are kept: that may hold only a part of the table.
     """
+    with session.reading() as state:
+        new = rereading.edition(state, frame, source, map, drop_unknown)
     first_missing: set[str] | None = None
 
     def read(state: State) -> Update:
         nonlocal first_missing
-        sheets = batches.read(state, frame, source, map, drop_unknown)
+        sheets = batches.read(state, new.batch, source, new.map, new.drop_unknown)
         update, preview = _compare(state, sheets, keep_missing, max_removed)
         missing = set(state.record_ids(update.removed))
         if first_missing is None:
@@ -107,12 +113,16 @@ def refresh(
             warnings.warn(warning, stacklevel=5)
         return update
 
-    return updating.apply(session, "refresh", read, progress, expected)
+    changes = updating.apply(session, "refresh", read, progress, expected)
+    if new.origins and not keep_missing:
+        with session.writing() as state:
+            origins.remember(state, new.origins)
+    return changes
 
 
 def preview_refresh(
     state: State,
-    frame: Batch,
+    frame: "Batch | None" = None,
     source: str | None = None,
     keep_missing: bool = False,
     *,
@@ -121,7 +131,8 @@ def preview_refresh(
     max_removed: float = MAX_REMOVED,
 ) -> Refresh:
     """What `refresh` would add, change and remove."""
-    sheets = batches.read(state, frame, source, map, drop_unknown)
+    new = rereading.edition(state, frame, source, map, drop_unknown)
+    sheets = batches.read(state, new.batch, source, new.map, new.drop_unknown)
     return _compare(state, sheets, keep_missing, max_removed)[1]
 
 

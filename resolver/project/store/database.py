@@ -12,16 +12,15 @@ import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from importlib.resources import files
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
+from resolver.core.sqlite import PROJECT_APPLICATION, address
 from resolver.errors import InputError
 from resolver.project.errors import Damage, StoreError
 from resolver.project.store import seal
 
 FORMAT = 3
-APPLICATION = int.from_bytes(b"ENCU")
 BUSY_SECONDS = 60
 _SEALED_FROM = 2
 
@@ -60,7 +59,7 @@ def creating(path: Path) -> Iterator[sqlite3.Connection]:
         _configure(db)
         db.execute("PRAGMA page_size = 16384")
         db.execute("PRAGMA journal_mode = OFF")
-        db.execute(f"PRAGMA application_id = {APPLICATION}")
+        db.execute(f"PRAGMA application_id = {PROJECT_APPLICATION}")
         set_format(db, FORMAT)
         db.executescript(files("resolver.project.store").joinpath("schema.sql").read_text("utf-8"))
         db.execute("BEGIN")
@@ -68,17 +67,6 @@ def creating(path: Path) -> Iterator[sqlite3.Connection]:
         seal.renew(db)
         db.execute("COMMIT")
         db.execute("PRAGMA journal_mode = WAL")
-
-
-def address(path: PurePath) -> str:
-    """SQLite's URI for an absolute path. It takes no host, so a UNC server stays in the path.
-
-    >>> from pathlib import PureWindowsPath
-    >>> [address(PureWindowsPath(it)) for it in ("//nas/lists/a b.curator", "C:/50%.curator")]
-    ['file:////nas/lists/a%20b.curator', 'file:///C:/50%25.curator']
-    """
-    written = quote(os.fsencode(path.as_posix()), safe="/:")
-    return "file://" + (written if written.startswith("/") else "/" + written)
 
 
 def is_writable(path: Path) -> bool:
@@ -184,7 +172,7 @@ def _foreign(path: Path) -> StoreError:
 
 
 def _check_format(path: Path, application: int, version: int) -> None:
-    if application != APPLICATION or version < 1:
+    if application != PROJECT_APPLICATION or version < 1:
         raise _foreign(path)
     if version > FORMAT:
         raise StoreError(

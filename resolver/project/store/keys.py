@@ -34,6 +34,9 @@ class Key(StrEnum):
     GOLD_COLUMN = "gold column"
     TRUE_VALUES = "true values"
     TRAINED_ROWS = "trained rows"
+    ORIGINS = "origins"
+    EXPORTED_ENTITIES = "exported entities"
+    EXPORTED_RECORDS = "exported records"
     BASELINES = "baselines"
     INDEX_ADDED = "matcher/index recent"
     MATCHER = "matcher/"  # A prefix: the matcher names its own parts.

@@ -20,11 +20,13 @@ from resolver.core.staging import staged
 from resolver.core.wording import listed, quoted
 from resolver.errors import InputError
 from resolver.project.store import history
+from resolver.project.store.baseline import Baseline
 from resolver.project.store.marks import Status
 from resolver.project.store.numbering import entity_ids
 from resolver.project.store.state import State
-from resolver.project.views import learned, values
+from resolver.project.views import export_changes, learned, values
 from resolver.project.views.mention_links import shown_records
+from resolver.tables.changes import CHANGES, digests_of
 from resolver.tables.limits import first_long_cell
 from resolver.tables.lining_up import spelled_column
 from resolver.tables.records import Records
@@ -53,7 +55,7 @@ def table_names(state: State) -> list[str]:
 
 def table(state: State, name: str, *, confirmed_only: bool = False) -> pd.DataFrame:
     """A table as `export` would write it."""
-    return pd.concat(_frames(state, name, confirmed_only), ignore_index=True)
+    return pd.concat(frames(state, name, confirmed_only), ignore_index=True)
 
 
 def clusters(state: State) -> pd.DataFrame:
@@ -107,7 +109,7 @@ def export(
     guard: bool = True,
     bom: bool = False,
 ) -> Path:
-    """Write a result table, `workbook`, `log`, `aliases` or `model`, whole or not at all."""
+    """Write a table, `changes`, `workbook`, `log`, `aliases` or `model`, whole or not at all."""
     path, own = Path(path), [state.session.path]
     if what == "model":
         learned.save_model(state, path)
@@ -117,8 +119,8 @@ def export(
         with staged([path], own) as (temporary,), temporary.open("wb") as file:
             files.write_workbook(_all_tables(state, confirmed_only), file)
     else:
-        frames = _frames(state, what, confirmed_only)
-        files.write_table(frames, path, format, guard=guard, bom=bom, inputs=own)
+        pieces = frames(state, what, confirmed_only)
+        files.write_table(pieces, path, format, guard=guard, bom=bom, inputs=own)
     return path
 
 
@@ -138,19 +140,22 @@ def export_bytes(
         file = io.BytesIO()
         files.write_workbook(_all_tables(state, confirmed_only), file)
         return file.getvalue()
-    return files.table_bytes(_frames(state, what, confirmed_only), format, guard=guard, bom=bom)
+    return files.table_bytes(frames(state, what, confirmed_only), format, guard=guard, bom=bom)
 
 
 def _all_tables(state: State, confirmed_only: bool) -> dict[str, files.Frames]:
     names = sorted(table_names(state), key=lambda it: it != "entities")
-    return {name: _frames(state, name, confirmed_only) for name in names}
+    return {name: frames(state, name, confirmed_only) for name in names}
 
 
-def _frames(state: State, what: str, confirmed_only: bool) -> Iterator[pd.DataFrame]:
+def frames(state: State, what: str, confirmed_only: bool) -> Iterator[pd.DataFrame]:
+    """A table, a piece at a time."""
+    if what == CHANGES:
+        return _changes(state, confirmed_only)
     if what in _OWN_TABLES:
         return _OWN_TABLES[what](state)
     if what not in TABLES:
-        known = listed([*table_names(state), WORKBOOK, *_OWN_TABLES, "model"], 20)
+        known = listed([*table_names(state), CHANGES, WORKBOOK, *_OWN_TABLES, "model"], 20)
         raise InputError(f"Cannot export {quoted(what)}: choose {known}.")
     pieces = _record_pieces if TABLES[what].per_record else _entity_pieces
     return TABLES[what].frames(pieces(state, _numbers(state, confirmed_only)), _shape(state))
@@ -227,6 +232,19 @@ class _ProjectPiece(Piece):
     def shown(self) -> CanonicalTexts:
         parts = self._chosen.values, self._chosen.record_ids, self._chosen.rules
         return CanonicalTexts(*({name: pa.array(it[name], TYPE) for name in it} for it in parts))
+
+
+def as_baseline(state: State) -> Baseline:
+    """The baseline that a whole export would leave now."""
+    tables = {name: frames(state, name, False) for name in table_names(state)}
+    return export_changes.present(state, digests_of(tables))
+
+
+def _changes(state: State, confirmed_only: bool) -> Iterator[pd.DataFrame]:
+    found = export_changes.since_export(state, as_baseline(state))
+    if confirmed_only:
+        found = found[found["entity_id"].isin(entity_ids(_numbers(state, confirmed_only)))]
+    yield found.reset_index(drop=True)
 
 
 def _log(state: State) -> Iterator[pd.DataFrame]:

@@ -33,6 +33,11 @@ def labels(state: State, canonical: pd.DataFrame) -> list[str]:
     return found
 
 
+def name_columns(state: State) -> list[str]:
+    """The column that names an entity, or those of the given and the family name, or none."""
+    return _columns(state)[0]
+
+
 @lru_cache(maxsize=2)
 def _columns(state: State) -> tuple[list[str], list[str]]:
     """The columns of the name, and that of the detail."""

@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import PurePath
 
+from resolver.core import sqlite
 from resolver.core.wording import listed
 from resolver.errors import InputError
+from resolver.tables.databases.database import Database
 from resolver.tables.reading import archives, not_tables, parquet, workbook
 from resolver.tables.reading.files import File, Input, opened, read_text
 from resolver.tables.reading.text_files import read_text_table
@@ -27,7 +29,7 @@ __all__ = [
     "to_records",
 ]
 
-SUFFIXES = (*archives.TABLE_SUFFIXES, "gz", "zip")
+SUFFIXES = (*archives.TABLE_SUFFIXES, "db", "sqlite", "sqlite3", "gz", "zip")
 """The usual endings of files that can be read. The format itself is told from the content."""
 
 Note = Callable[[str], None]
@@ -46,12 +48,12 @@ def read_table(file: File, options: ReadOptions = _GUESS) -> Table:
 
 
 def read_tables(
-    files: Sequence[File], options: ReadOptions = _GUESS, note: Note | None = None
+    files: Sequence[File | Database], options: ReadOptions = _GUESS, note: Note | None = None
 ) -> list[Table]:
     """The tables in these files. `note` is called with what was assumed, skipped or repaired."""
     tables = []
     for file in files:
-        for table in _read_file(file, options):
+        for table in [file.read()] if isinstance(file, Database) else _read_file(file, options):
             tables.append(table)
             if note is not None:
                 for text in (table.summary(), *table.notes):
@@ -89,12 +91,16 @@ def _read_one(source: Input, options: ReadOptions) -> Table:
         return parquet.read_parquet(source)
     if start.startswith(workbook.SIGNATURES):
         return workbook.read_workbook(source, options)
+    if start.startswith(sqlite.SIGNATURE):
+        from resolver.tables.databases.reading import read_sqlite
+
+        return read_sqlite(source.name, source.content, options.sheet)
     not_tables.refuse_binary(source.name, start)
     return read_text_table(source, options)
 
 
 def read_records(
-    files: Sequence[File],
+    files: Sequence[File | Database],
     id: IdColumns = None,
     source: str | None = None,
     options: ReadOptions = _GUESS,
@@ -108,7 +114,8 @@ def to_records(tables: Sequence[Table], id: IdColumns = None, source: str | None
     """The records of one table, or of several as sources with ids `<file stem>:<id>`."""
     if not any(len(table.frame) for table in tables):
         names = " and ".join(table.name for table in tables) or "The input"
-        raise InputError(f"{names}: there are no records below the header.")
+        where = "" if any(it.origin for it in tables) else " below the header"
+        raise InputError(f"{names}: there are no records{where}.")
     if len(tables) == 1:
         own = id.get(source_labels(tables)[0]) if isinstance(id, Mapping) else id
         return Records.from_table(tables[0], own, source)
@@ -119,6 +126,7 @@ def source_labels(tables: Sequence[Table]) -> list[str]:
     """Each table's file stem; where stems are alike, with the ending, folder or sheet added."""
     paths = [PurePath(table.name) for table in tables]
     stems = [(it.with_suffix("") if it.suffix.lower() == ".gz" else it).stem for it in paths]
+    stems = [it.name if it.origin else stem for it, stem in zip(tables, stems, strict=True)]
     spellings = [
         (stem, path.name, f"{path.parent.name}/{stem}", f"{stem}/{table.assumed.sheet}", str(path))
         for path, stem, table in zip(paths, stems, tables, strict=True)

@@ -18,7 +18,7 @@ from xlsxwriter.exceptions import FileCreateError
 from resolver.core.staging import staged
 from resolver.core.threads import map_ahead
 from resolver.core.wording import quoted
-from resolver.errors import InputError, LimitError
+from resolver.errors import LimitError
 from resolver.tables.cells import frame_text
 from resolver.tables.texts import TYPE
 from resolver.tables.writing.csv_lines import csv_lines
@@ -52,7 +52,7 @@ def write_table(
     `guard` and `bom` are for CSV; with a byte-order mark, Excel shows accents rightly.
     """
     path = Path(path)
-    format = _format(format or path.suffix.lstrip(".") or Format.CSV)
+    format = Format.named(format or path.suffix.lstrip(".") or Format.CSV)
     with staged([path], inputs) as (temporary,), temporary.open("wb") as file:
         _write(frames, file, format, path.name, guard, bom)
 
@@ -66,7 +66,7 @@ def write_tables(
     inputs: Iterable[Path] = (),
 ) -> list[Path]:
     """Write `<name>.<format>` for each table: all of them or none. Returns their paths."""
-    format = _format(format)
+    format = Format.named(format)
     paths = output_paths(tables, folder, format)
     for frames, path in zip(tables.values(), paths, strict=True):
         if format is Format.XLSX and isinstance(frames, pd.DataFrame):
@@ -83,21 +83,16 @@ def table_bytes(
 ) -> bytes:
     """The file that `write_table` would write, for a download."""
     file = io.BytesIO()
-    _write(frames, file, _format(format), "The export", guard, bom)
+    _write(frames, file, Format.named(format), "The export", guard, bom)
     return file.getvalue()
 
 
 def write_workbook(tables: Mapping[str, Frames], file: BinaryIO) -> None:
     """Write a workbook with a sheet for each table, under the table's name."""
-    sheets = ((it, f"The table {it}", _batches(tables[it], keep_numbers=False)) for it in tables)
+    sheets = (
+        (it, f"The table {it}", arrow_batches(tables[it], keep_numbers=False)) for it in tables
+    )
     _write_sheets(sheets, file)
-
-
-def _format(name: Format | str) -> Format:
-    try:
-        return Format(name.lower())
-    except ValueError as error:
-        raise InputError(f"Cannot write {quoted(name)} files: use {', '.join(Format)}.") from error
 
 
 def _write(
@@ -105,7 +100,7 @@ def _write(
 ) -> None:
     if format is Format.XLSX and isinstance(frames, pd.DataFrame):
         _check_sheet(name, *frames.shape)
-    batches = _batches(frames, keep_numbers=format in (Format.PARQUET, Format.JSONL))
+    batches = arrow_batches(frames, keep_numbers=format in (Format.PARQUET, Format.JSONL))
     first = next(batches)
     batches = chain([first], batches)
     if format is Format.PARQUET:
@@ -122,7 +117,7 @@ def _write(
         file.writelines(map_ahead(partial(csv_lines, guard=guard), chain([header], batches)))
 
 
-def _batches(frames: Frames, keep_numbers: bool) -> Iterator[pa.Table]:
+def arrow_batches(frames: Frames, keep_numbers: bool) -> Iterator[pa.Table]:
     """The table as Arrow text, in at least one piece."""
     columns = None
     for frame in [frames] if isinstance(frames, pd.DataFrame) else frames:

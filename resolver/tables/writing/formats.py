@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 
+from resolver.core.wording import quoted
+from resolver.errors import InputError
+
 RESULTS = ("clusters", "entities", "records", "provenance")
 """The tables that every result has, also for text. `canonical.results.TABLES` lists them all."""
 
@@ -17,6 +20,13 @@ class Format(StrEnum):
     JSONL = "jsonl"
     RIS = "ris"
     BIB = "bib"
+
+    @classmethod
+    def named(cls, name: str) -> "Format":
+        try:
+            return cls(name.lower())
+        except ValueError as error:
+            raise InputError(f"Cannot write {quoted(name)} files: use {', '.join(cls)}.") from error
 
     @property
     def is_for_references(self) -> bool:

@@ -1,0 +1,1 @@
+"""Read tables from databases and write results to them. SQLAlchemy is imported only when needed."""
