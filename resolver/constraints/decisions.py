@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from resolver.constraints.pairs import Constraints
+from resolver.constraints.pairs import Constraints, Origin
 
 Judgement = tuple[int, int, bool]
 """Two rows, and whether they are the same."""
@@ -23,7 +23,8 @@ class Decision:
     `judged` are the few pairs that stand for the decision when the model learns. `confirmed`
     says that `together` is a whole entity, and `answered` that it answers a question on one pair.
     `unlisted` says that no row of the reference is that entity. `step` is the decision's place
-    in the log, and `place` tells apart the confirmations that one step made.
+    in the log, and `place` tells apart the confirmations that one step made. `drawn` is above 0 if
+    it judges a record that a check drew: it is that record's weight.
     """
 
     together: tuple[int, ...]
@@ -34,6 +35,11 @@ class Decision:
     step: int = 0
     place: int = 0
     unlisted: bool = False
+    drawn: float = 0.0
+
+    @property
+    def origin(self) -> Origin:
+        return Origin.CHECK if self.drawn else Origin.QUESTION if self.answered else Origin.EDIT
 
     def holds(self, entity_of: Callable[[int], int]) -> bool:
         """Whether a clustering respects this decision."""
@@ -72,13 +78,21 @@ def as_constraints(decisions: Iterable[Decision]) -> Constraints:
     """The fewest pairs that say what the decisions say."""
     same: set[tuple[int, int]] = set()
     different: set[tuple[int, int]] = set()
-    answers: set[Judgement] = set()
+    answers: dict[Judgement, Decision] = {}
     unlisted: set[int] = set()
     for decision in decisions:
         first, *others = decision.together
         same.update((first, row) for row in others)
         different.update((first, row) for row in decision.apart)
-        answers.update((min(a, b), max(a, b), verdict) for a, b, verdict in decision.judged)
+        for left, right, verdict in decision.judged:
+            pair = min(left, right), max(left, right), verdict
+            if decision.drawn or pair not in answers:
+                answers[pair] = decision
         if decision.unlisted:
             unlisted.add(first)
-    return Constraints(*(np.array(sorted(it)) for it in (same, different, answers, unlisted)))
+    judging = [answers[pair] for pair in sorted(answers)]
+    return Constraints(
+        *(np.array(sorted(it)) for it in (same, different, answers, unlisted)),
+        origins=np.array([it.origin for it in judging]),
+        weights=np.array([it.drawn or 1.0 for it in judging]),
+    )

@@ -4,7 +4,7 @@ import pickle
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolver.constraints import Conflict, Constraints
+from resolver.constraints import Conflict, Constraints, Origin
 from resolver.constraints.decisions import Decision, as_constraints
 from resolver.constraints.implications import Implications
 
@@ -70,3 +70,17 @@ def test_a_verdict_is_what_all_possible_clusterings_share(truth, pairs):
 def test_a_conflict_names_its_decisions_in_any_process():
     conflict = pickle.loads(pickle.dumps(Conflict({4: "Merged e1 and e2", 2: "Confirmed e1"})))
     assert "step 2: Confirmed e1; step 4: Merged e1 and e2" in str(conflict)
+
+
+def test_each_answer_says_how_it_came_to_be_judged():
+    found = as_constraints(
+        [
+            Decision((7,), (8, 9), ((7, 8, False), (7, 9, False)), drawn=2.5),
+            Decision((3, 4), judged=((3, 4, True),)),
+            Decision((1, 2), judged=((2, 1, True),), answered=True),
+        ]
+    )
+    assert found.answers.tolist() == [[1, 2, 1], [3, 4, 1], [7, 8, 0], [7, 9, 0]]
+    assert found.origins.tolist() == [Origin.QUESTION, Origin.EDIT, Origin.CHECK, Origin.CHECK]
+    assert found.weights.tolist() == [1, 1, 2.5, 2.5]
+    assert Constraints(answers=found.answers).origins.tolist() == [Origin.QUESTION] * 4

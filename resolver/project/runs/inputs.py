@@ -81,9 +81,15 @@ def within(progress: Progress, start: float, end: float) -> Progress:
 
 
 def _judged_once(decisions: Iterable[Decision]) -> Iterator[Decision]:
-    """A step teaches the model one pair, however many it binds or pieces it was cut into."""
+    """A step teaches the model one pair, however many it binds or pieces it was cut into.
+
+    In a check, the curator has looked at every pair, so all of them teach.
+    """
     taught: set[int] = set()
     for decision in decisions:
+        if decision.drawn:
+            yield decision
+            continue
         yield replace(decision, judged=() if decision.step in taught else decision.judged[:1])
         if decision.judged:
             taught.add(decision.step)
