@@ -1,7 +1,7 @@
 """The same tasks on the workers of a Dask scheduler."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -12,6 +12,7 @@ from resolver.pipeline.workers import Done, Shared, Task, Threads, Workers
 
 SECONDS_TO_CONNECT = 10
 SECONDS_FOR_WORKERS = 60
+_SECONDS_BETWEEN_LOOKS = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +34,18 @@ def _work(work: Callable[[Any, Any], Any], shared: _Sealed, task: _Sealed) -> An
 class DaskWorkers:
     """Sends a stage's shared data once, and its tasks one by one."""
 
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+
+    def wait_for_one(self) -> None:
+        """Raise an error if the scheduler has no worker, and none joins in time."""
+        try:
+            self._client.wait_for_workers(1, timeout=SECONDS_FOR_WORKERS)
+        except TimeoutError:
+            raise ResolverError(
+                f"The scheduler at {self._address} has no workers. Start one with "
+                f"`dask worker {self._address}`, and run again."
+            ) from None
 
     def map(
         self, work: Callable[[Shared, Task], Done], shared: Shared, tasks: Sequence[Task]
@@ -47,9 +58,18 @@ class DaskWorkers:
         futures = [self._client.submit(_work, work, held, _Sealed(it), pure=False) for it in tasks]
         try:
             while futures:
-                yield futures.pop(0).result()
+                yield self._result(futures.pop(0))
         finally:
             self._client.cancel(futures)
+
+    def _result(self, future: Any) -> Any:
+        """Dask itself would wait for ever after the last worker has left."""
+        while True:
+            with suppress(TimeoutError):
+                return future.result(timeout=_SECONDS_BETWEEN_LOOKS)
+            if future.status == "error":  # The timeout may be the task's own.
+                return future.result()
+            self.wait_for_one()
 
 
 @contextmanager
@@ -83,13 +103,9 @@ def connect(address: str) -> Iterator[DaskWorkers]:
             "`dask scheduler`, or leave the scheduler out to run on this machine."
         ) from None
     with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+        workers = DaskWorkers(client, address)
+        workers.wait_for_one()
         try:
-            client.wait_for_workers(1, timeout=SECONDS_FOR_WORKERS)
-        except TimeoutError:
-            raise ResolverError(
-                f"The scheduler at {address} has no workers. Start one: `dask worker {address}`."
-            ) from None
-        try:
-            yield DaskWorkers(client)
+            yield workers
         except (KilledWorker, FutureCancelledError) as error:
             raise ResolverError(f"The cluster at {address} lost the run: {error}") from None

@@ -275,6 +275,7 @@ class Project:
     remove = command(refreshing.remove)
     review = query(reviews.review)
     to_review = query(reviews.to_review)
+    kept_values = query(reviews.kept_values)
     end_review = command(reviewing.end_review)
     forget = command(forgetting.forget)
     preview_forget = query(forgetting.preview_forget)

@@ -21,6 +21,13 @@ window.singleClicks ??= addEventListener("click", (click) => {
     if (click.detail === 2 && click.target.closest(".stButton")) click.stopPropagation();
 }, true) ?? true;
 </script>"""
+# Streamlit's shortcuts would press the buttons behind an open dialog.
+_NO_KEYS_BEHIND_DIALOGS = """<span class="ec-hidden"></span><script>
+window.noKeysBehind ??= ["keydown", "keyup"].map((kind) => addEventListener(kind, (press) => {
+    const plain = press.key?.trim().length === 1 && !press.target.closest?.("input, textarea");
+    if (plain && document.querySelector("[data-testid=stDialog]")) press.stopImmediatePropagation();
+}, true));
+</script>"""
 
 
 def lobby() -> Home:
@@ -85,7 +92,7 @@ def _open(home: Home, key: str | None, quiet: bool = False) -> "View | None":
 
 
 def _sidebar(view: "View | None") -> None:
-    st.html(_SINGLE_CLICKS, unsafe_allow_javascript=True)
+    st.html(_SINGLE_CLICKS + _NO_KEYS_BEHIND_DIALOGS, unsafe_allow_javascript=True)
     with st.sidebar, st.container(gap="xsmall"):
         st.logo(navigation.LOGO.with_name("wordmark.svg"), size="large", icon_image=navigation.LOGO)
         for page in ("projects", "upload", "documents", "dictionary"):

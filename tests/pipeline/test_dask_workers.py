@@ -1,4 +1,5 @@
 import socket
+import time
 
 import numpy as np
 import pytest
@@ -42,6 +43,21 @@ def test_a_cluster_gives_the_local_result_also_when_a_worker_is_killed(monkeypat
     assert not alive
     np.testing.assert_array_equal(found.labels, local.labels)
     np.testing.assert_array_equal(found.confidence, local.confidence)
+
+
+def test_a_run_whose_last_worker_has_left_gets_a_message(monkeypatch):
+    monkeypatch.setattr(dask_workers, "SECONDS_FOR_WORKERS", 1)
+    here = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": None}
+    with (
+        distributed.LocalCluster(n_workers=1, processes=False, **here) as pool,
+        dask_workers.connect(pool.scheduler_address) as workers,
+    ):
+        assert list(workers.map(pow, 2, [3])) == [8]
+        pool.scale(0)
+        while pool.scheduler.workers:
+            time.sleep(0.05)
+        with pytest.raises(ResolverError, match="has no workers"):
+            list(workers.map(pow, 2, [3]))
 
 
 def test_an_unreachable_scheduler_gets_a_message(monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 
 from resolver.project import Project
 from resolver.ui.widgets.view import STALE
-from tests.project.tables import frame
+from tests.project.tables import frame, groups
 from tests.ui.reading import press, text, widget
 
 
@@ -130,3 +130,23 @@ def test_training_on_all_the_gold_is_warned_of(project, open_page):
     assert "Nothing is held out" in text(app)
     app.session_state["compare-tab"] = "Threshold"
     assert "held-out" not in text(app.run())
+
+
+def test_a_space_left_in_the_pin_box_does_not_override_the_candidate(project, open_page):
+    app = open_page("entity", project, entity="e1")
+    app.session_state["entity-tab"] = "Canonical values"
+    widget(app.run().text_input, "Pin a value").set_value(" ")
+    widget(app.selectbox, "Or pick a candidate").set_value("Anabel Whitfield")
+    press(app, "Pin")
+    assert project.entity("e1").pins == {"name": "Anabel Whitfield"}
+
+
+def test_strays_of_different_gold_entities_are_taken_out_apart(project, open_page):
+    before = groups(project)
+    project.set_gold({it: it[0] for it in frame()["id"]})
+    merged = project.merge([project.entity_of(it) for it in ("a1", "b1", "d1")])
+    app = open_page("entity", project, entity=merged, gold="1")
+    press(app, "Take them out")
+    assert "To become 2 separate entities" in text(app)
+    press(app, "Split")
+    assert groups(project) == before

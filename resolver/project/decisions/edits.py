@@ -4,14 +4,15 @@ import dataclasses
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 
 from resolver.constraints.decisions import Decision, Judgement
-from resolver.core.arrays import Ints
+from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
 from resolver.core.wording import counted, listed, places, quoted
 from resolver.errors import InputError
-from resolver.project.decisions.regrouping import Preview, Regrouping
-from resolver.project.store import numbering, scores
+from resolver.project.decisions.regrouping import RESCORED_RECORDS, Preview, Regrouping
+from resolver.project.store import history, numbering, scores
 from resolver.project.store.ledger import Approval
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State, as_ids
@@ -23,16 +24,22 @@ def split(
     session: Session,
     record_ids: Iterable[str],
     *,
+    groups: Sequence[str] | None = None,
     replace: bool = False,
     expected: int | None = None,
 ) -> str:
-    """These records leave their entity, together. Returns their new entity's id."""
+    """These records leave their entity, together. Returns their new entity's id.
+
+    With `groups`, a label for each record, each label gets an entity; the id is the first's.
+    """
     with session.writing(expected) as state:
-        moving = _moving(state, record_ids)
-        edit = _split(state, moving)
+        record_ids = as_ids(record_ids)
+        moving, edit = _moving(state, record_ids), _split(state, record_ids, groups)
         names, target = state.record_ids(moving), _target(edit)
         origins = numbering.entity_ids(np.unique(state.clustering.entity[moving])).tolist()
         summary = f"Split {_named(state, moving, names)} from {listed(origins)}"
+        if edit.further:
+            summary += f" into {len(edit.further) + 1:,} entities"
         edit.commit("split", summary, replace, records=names, entity=target)
         return target
 
@@ -77,9 +84,11 @@ def merge(
         return target
 
 
-def preview_split(state: State, record_ids: Iterable[str]) -> Preview:
+def preview_split(
+    state: State, record_ids: Iterable[str], *, groups: Sequence[str] | None = None
+) -> Preview:
     """What `split` would leave. The new entity has no id yet."""
-    return _split(state, _moving(state, record_ids)).preview()
+    return _split(state, as_ids(record_ids), groups).preview()
 
 
 def preview_move(state: State, record_ids: Iterable[str], entity_id: str) -> Preview:
@@ -136,6 +145,27 @@ def unconfirm(session: Session, entity_id: str, *, expected: int | None = None) 
         number = state.entity_number(entity_id)
         step = state.step("unconfirm", f"Took back the confirmation of {id_of(number)}")
         step.withdraw(_confirmations(state, [number]))
+        if number in state.marks.confirmed:
+            rows = state.clustering.members([number])
+            confidence = _unconfirmed_confidence(state, rows)
+            step.assign(
+                dataclasses.replace(state.clustering.take(rows), confidence=confidence), rows
+            )
+
+
+def _unconfirmed_confidence(state: State, rows: Ints) -> Floats:
+    """What a confirmed entity's records had before; where that is lost, they are scored again."""
+    then, own, positions = state, rows, state.roster.positions_of(rows)
+    while (step := then.marks.confirmed.get(then.clustering.entity_of(own[0]))) is not None:
+        if step <= history.floor(state.db):
+            break
+        then = state.at(step - 1)
+        own = then.roster.rows_of(positions)
+    if step is None and then.run is not None:
+        return then.clustering.confidence[own]
+    if len(rows) <= RESCORED_RECORDS and (matcher := scores.matcher(state)) is not None:
+        return matcher.confidence(state.records(rows))
+    return np.full(len(rows), np.nan)
 
 
 def _confirmations(state: State, numbers: Iterable[int]) -> list[Decision]:
@@ -159,10 +189,32 @@ def _moving(state: State, record_ids: Iterable[str]) -> Ints:
     return rows
 
 
-def _split(state: State, moving: Ints) -> Regrouping:
+def _split(state: State, record_ids: Sequence[str], groups: Sequence[str] | None) -> Regrouping:
+    moving = _moving(state, record_ids)
+    if groups is not None and len(groups) != len(record_ids):
+        raise InputError("Give one label in `groups` for each record.")
+    if groups is not None and len(set(groups)) > 1:
+        labels = pd.Series(pd.factorize(pd.Series(groups))[0], state.rows_of(record_ids))
+        return _scattering(state, moving, labels.groupby(level=0).first().to_numpy())
     home = state.clustering.entity_of(moving[0])
     already = np.array_equal(state.clustering.members([home]), moving)
     return _relocation(state, moving, home if already else state.fresh_number())
+
+
+def _scattering(state: State, moving: Ints, labels: Ints) -> Regrouping:
+    """The rows of each label become a new entity, which differs from all the others."""
+    rows = state.clustering.members(state.clustering.entity[moving])
+    after, links = state.clustering.entity[rows], scores.links_within(state, rows)
+    rest, decisions = rows, []
+    for label in np.unique(labels):
+        went = moving[labels == label]
+        rest = np.setdiff1d(rest, went)
+        judged = ((*_closest(links, went, rest), False),) if len(rest) else ()
+        decisions.append(Decision(tuple(went.tolist()), tuple(rest.tolist()), judged))
+        # If all the records leave, the last of them keep the entity's id.
+        if len(rest) or len(np.unique(state.clustering.entity[went])) > 1:
+            after[np.isin(rows, went)] = state.fresh_number() + label
+    return Regrouping(state, rows, after, decisions[0], further=decisions[1:])
 
 
 def _merge(state: State, ids: Sequence[str]) -> Regrouping:

@@ -1,11 +1,17 @@
 """Pin a value, or flag an entity for later."""
 
+import dataclasses
+from itertools import chain
+
+import numpy as np
+
 from resolver.core.wording import quoted
 from resolver.project.store.clustering import evenly
-from resolver.project.store.ledger import Flag, Pin
+from resolver.project.store.ledger import Approval, Flag, Ledger, Pin
+from resolver.project.store.marks import Marks
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State
-from resolver.project.views.values import merged_into
+from resolver.project.views import values
 from resolver.tables.cells import cell_text
 
 
@@ -34,7 +40,25 @@ def unpin(session: Session, entity_id: str, attribute: str, *, expected: int | N
         number, name = state.entity_number(entity_id), state.attribute(attribute)
         summary = f"Unpinned {quoted(name)} of {id_of(number)}"
         step = state.step("unpin", summary, entity=id_of(number), attribute=name)
-        step.withdraw(_pins(state, number, name))
+        step.withdraw(pins := _pins(state, number, name))
+        old = state.marks.approved.get(number)
+        if old is not None and any(it.step < old.step for it in pins):
+            step.withdraw([old])
+            step.decide(_without_pin(state, old, number, name))
+
+
+def _without_pin(state: State, approval: Approval, number: int, attribute: str) -> Approval:
+    """A confirmation keeps the pinned value and those that followed it. They are chosen again."""
+    rules = state.rules
+    wholes = [*rules.groups, *(tuple(chain(*slots)) for slots in rules.sets)]
+    names = next((it for it in wholes if attribute in it), (attribute,))
+    own = _pins(state, number, attribute)
+    others = [it for it in state.ledger.pins if it not in own]
+    marks = Marks(Ledger(dict(enumerate(others))), state.clustering)
+    fresh = values.choose(state, np.array([number]), marks=marks, pinned=False)
+    chosen = Approval.of(approval.step, 0, fresh.values, fresh.record_ids, fresh.rules).cells
+    again = {cell[0]: cell for cell in chosen if cell[0] in names}
+    return dataclasses.replace(approval, cells=tuple(again.get(it[0], it) for it in approval.cells))
 
 
 def flag(session: Session, entity_id: str, note: str = "", *, expected: int | None = None) -> None:
@@ -55,7 +79,7 @@ def unflag(session: Session, entity_id: str, *, expected: int | None = None) -> 
 
 
 def _pins(state: State, number: int, attribute: str) -> list[Pin]:
-    merged = merged_into(state)
+    merged = values.merged_into(state)
     return [
         pin
         for pin in state.ledger.pins

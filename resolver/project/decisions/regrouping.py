@@ -55,6 +55,8 @@ class Regrouping:
     decision: Decision
     grounds: Sequence[Decision] = ()
     """Earlier decisions that take part in a contradiction without being broken themselves."""
+    further: Sequence[Decision] = ()
+    """The edit's other decisions, if it makes several new entities."""
 
     @cached_property
     def result(self) -> Clustering:
@@ -134,7 +136,7 @@ class Regrouping:
                     step.decide(rest)
                 elif len(rest.together) > 1 or rest.apart:
                     step.decide(replace(rest, unlisted=False))
-        step.decide(replace(self.decision, step=step.number))
+        step.decide(*(replace(it, step=step.number) for it in (self.decision, *self.further)))
         step.assign(patch, self.rows)
         step.retire(self.state.clustering.entity[self.rows], self.numbers)
 
@@ -154,6 +156,7 @@ class Regrouping:
         confidence = before.confidence[self.rows]
         together = self.decision.together
         placed = np.isin(self.rows, together if len(together) > 1 or self.decision.unlisted else [])
+        placed |= np.isin(self.rows, [row for it in self.further for row in it.together])
         cleared = self._separated()
         for number in np.unique(self.numbers):
             inside = np.flatnonzero(self.numbers == number)
@@ -177,4 +180,4 @@ class Regrouping:
             return []
         decisions = [it for it in self.state.ledger.decisions if it not in self.broken]
         links = scores.links_touching(self.state, self.rows)
-        return separated([*decisions, self.decision], self.result.entity, links)
+        return separated([*decisions, self.decision, *self.further], self.result.entity, links)

@@ -5,7 +5,6 @@ project holds either all of the result or none.
 """
 
 import json
-import sqlite3
 import subprocess
 import threading
 import time
@@ -61,7 +60,7 @@ def without_project(session: Session) -> Session:
 
 def start(session: Session, kind: str, expected: int | None, **options: Any) -> Job:
     with session.writing(expected) as state:
-        job = _latest(state.db)
+        job = _latest(state)
         if job is not None and job.running:
             raise ResolverError("A job is already running here. Wait for it, or cancel it.")
         now = time.time()
@@ -83,7 +82,7 @@ def latest(session: Session) -> Job | None:
     for _ in range(2):
         # A worker may finish between our view of its job and our look at its process.
         with session.reading() as state:
-            job = _latest(state.db)
+            job = _latest(state)
         if job is None or job.error != _DIED:
             break
     return job
@@ -100,12 +99,13 @@ def wait(session: Session, timeout: float | None = None) -> Job | None:
 def cancel(session: Session) -> None:
     """Stop the running job, if any. The project stays as it is."""
     with session.writing() as state:
-        running = state.db.execute("SELECT pid, born FROM jobs WHERE state = 'running'").fetchall()
+        query = "SELECT id, pid, born FROM jobs WHERE state = 'running'"
+        running = state.db.execute(query).fetchall()
         state.db.execute(
             "UPDATE jobs SET state = 'cancelled', updated = ? WHERE state = 'running'",
             (time.time(),),
         )
-    for worker in filter(None, (_worker(*row) for row in running)):
+    for worker in filter(None, (_worker(session.path, *row) for row in running)):
         with suppress(psutil.Error):
             # The file may come from elsewhere, so its word alone ends no process. A worker that
             # is missed here stops at its next report.
@@ -161,17 +161,17 @@ def _update(
         raise Cancelled
 
 
-def _latest(db: sqlite3.Connection) -> Job | None:
-    found = db.execute(
+def _latest(state: State) -> Job | None:
+    found = state.db.execute(
         """SELECT id, kind, state, stage, done, started, updated, pid, born, error
            FROM jobs ORDER BY id DESC LIMIT 1"""
     ).fetchone()
     if found is None:
         return None
     number, kind, status, stage, done, started, updated, pid, born, error = found
-    if status == "running" and _worker(pid, born) is None:
+    if status == "running" and _worker(state.session.path, number, pid, born) is None:
         status, error = "failed", _DIED
-    seconds = (time.time() if status == "running" else updated) - started
+    seconds = max((time.time() if status == "running" else updated) - started, 0.0)
     left = None
     if status == "running" and done >= 0.05:
         # The pace up to the last report; a stage that overruns it stretches the estimate.
@@ -179,20 +179,30 @@ def _latest(db: sqlite3.Connection) -> Job | None:
     return Job(number, kind, status, stage, done, seconds, left, error)
 
 
+def _arguments(path: Path, number: int | None) -> list[str]:
+    return [_MODULE, str(path.resolve()), str(number)]
+
+
 def _spawn(path: Path, number: int | None) -> psutil.Popen:
-    call = module_call(_MODULE, str(path.absolute()), str(number))
+    call = module_call(*_arguments(path, number))
     return psutil.Popen(**call, **detached(), stdout=subprocess.DEVNULL)
 
 
 def _born(process: psutil.Process) -> float:
-    """When a process began, in seconds since boot, which setting the clock does not change."""
+    """When a process began, in seconds since boot. On some systems, setting the clock moves it."""
     return float(process.create_time() - psutil.boot_time())
 
 
-def _worker(pid: int, born: float) -> psutil.Process | None:
-    """The job's process, if it lives. Its start tells it from a later one with the same pid."""
+def _worker(path: Path, number: int, pid: int, born: float) -> psutil.Process | None:
+    """The job's process, if it lives.
+
+    Its arguments tell it from a later one with the same pid. So does its start, which can also be
+    read for another user's process, and for one that has only just begun.
+    """
     with suppress(psutil.Error):
         process = psutil.Process(pid)
-        if abs(_born(process) - born) < 2 and process.status() != psutil.STATUS_ZOMBIE:
+        if process.status() != psutil.STATUS_ZOMBIE and (
+            abs(_born(process) - born) < 2 or process.cmdline()[-3:] == _arguments(path, number)
+        ):
             return process
     return None

@@ -116,7 +116,7 @@ def _revalued(
         return np.zeros(0, dtype=np.int64)
     rules = rules.with_settings(state.settings)
     return change_reports.revalued(
-        state.supposing(state.clustering, table=table),
+        change_reports.as_last_reported(state).supposing(state.clustering, table=table),
         state.supposing(clustering, table=table, profiles=profiles, rules=rules),
     )
 

@@ -38,15 +38,19 @@ def add(step: Step, records: Records, positions: Ints | None = None) -> None:
 
 def rows_with(state: State, word: str) -> Ints:
     """The records that hold a folded word."""
-    rows = state.roster.rows_of(_positions_with(tuple(state.series(Key.SEARCH)), word))
+    # As a quoted regular expression the word goes to RE2, which scans fastest.
+    return rows_matching(state, "".join(f"\\x{{{ord(character):x}}}" for character in word))
+
+
+def rows_matching(state: State, pattern: str) -> Ints:
+    """The records in whose folded cells RE2 finds a pattern."""
+    rows = state.roster.rows_of(_positions_with(tuple(state.series(Key.SEARCH)), pattern))
     return rows[rows >= 0]
 
 
 @lru_cache(maxsize=16)
-def _positions_with(stored: tuple[Part, ...], word: str) -> Ints:
+def _positions_with(stored: tuple[Part, ...], pattern: str) -> Ints:
     lines, positions = _lines(stored)
-    # As a quoted regular expression the word goes to RE2, which scans fastest.
-    pattern = "".join(f"\\x{{{ord(character):x}}}" for character in word)
     found = positions[pc.match_substring_regex(lines, pattern).to_numpy()]
     return np.asarray(found[found >= 0])
 

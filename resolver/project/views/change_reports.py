@@ -172,21 +172,49 @@ def _regrouped(before: Ints, after: Ints) -> pd.DataFrame:
     )
 
 
+def as_last_reported(state: State) -> State:
+    """The entities under the columns' settings of the latest run or change of the records.
+
+    A change of those settings gives other values at once, and the next run reports them.
+    """
+    last = state.part(Key.CHANGES) or state.run
+    if last is None:
+        return state
+    then = state.at(last.step)
+    return state.supposing(state.clustering, profiles=then.profiles, rules=then.rules)
+
+
 def revalued(before: State, after: State) -> Ints:
     """An entity's number for each of its canonical values that differs between two states."""
     old, new = before.clustering, after.clustering
     numbers = np.intersect1d(old.numbers, new.numbers)
     moved = old.entity != new.entity
     suspect = np.isin(numbers, np.concatenate([old.entity[moved], new.entity[moved]]))
-    if (before.rules, before.profiles) != (after.rules, after.profiles):
+    if _for_lone_records(before) != _for_lone_records(after):
+        suspect[:] = True
+    elif (before.rules, before.profiles) != (after.rules, after.profiles):
         suspect |= new.sizes[numbers] > 1
     return differing_values(before, after, numbers[suspect])
 
 
+def _for_lone_records(state: State) -> object:
+    """All that can change the values of an entity of one record."""
+    profiles = [replace(it, evidence=True, reason="", weak=()) for it in state.profiles]
+    return profiles, state.rules.chosen, state.rules.sets
+
+
 def differing_values(before: State, after: State, numbers: Ints) -> Ints:
     """As `revalued`, for these entities, which both states have."""
-    one, other = (values.choose(state, numbers).frame() for state in (before, after))
+    one, other = _values_of_both(before, after, numbers)
     return np.repeat(numbers, one.ne(other).sum(axis=1).to_numpy(np.int64))
+
+
+def _values_of_both(
+    before: State, after: State, numbers: Ints
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """These entities' values in two states, in the columns of the later one."""
+    one, other = (values.choose(state, numbers).frame() for state in (before, after))
+    return one.reindex(columns=other.columns, fill_value=""), other
 
 
 def labelled(state: State, changes: Changes) -> Changes:
@@ -221,7 +249,8 @@ def changed_entities(state: State, offset: int = 0, limit: int | None = 50) -> P
     described = dict.fromkeys(numbers.tolist(), "")
     if before.run is not None:
         both = np.intersect1d(numbers, before.clustering.numbers)
-        old, new = (values.choose(it, both).frame().to_dict("records") for it in (before, after))
+        earlier = as_last_reported(before) if after.run and after.run.step == after.head else before
+        old, new = (it.to_dict("records") for it in _values_of_both(earlier, after, both))
         for number, was, now in zip(both.tolist(), old, new, strict=True):
             described[number] = "; ".join(
                 f"{name}: {quoted(was[name])} → {quoted(now[name])}"

@@ -1,5 +1,6 @@
 """What changed in an entity after the curator decided on it: old and new, side by side."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,6 +56,26 @@ def review(state: State, entity_id: str) -> Review | None:
     return Review(
         tuple(records), pd.DataFrame(differing, columns=["attribute", "kept", "suggested"])
     )
+
+
+def kept_values(state: State, record_ids: Iterable[str]) -> list[tuple[str, str, str]]:
+    """The pinned and confirmed values that would outlast the only records of their entity to have
+    them, if these were removed: each as its entity's id, its attribute and the value."""
+    leaving, found = state.rows_of(record_ids), []
+    for number in np.unique(state.clustering.entity[leaving]).tolist():
+        own = state.clustering.members([number])
+        stays = ~np.isin(own, leaving)
+        fixed = set(values.pins_of(state, number))
+        if approval := state.marks.approved.get(number):
+            fixed.update(cell[0] for cell in approval.cells)
+        if not fixed or not stays.any():
+            continue
+        cells = lined_up(state.records(own), state.profiles).cells
+        gone, left = (set(cells[it].to_numpy().ravel()) for it in (~stays, stays))
+        for name, (value,) in values.choose(state, np.array([number])).values.items():
+            if name in fixed and value and value in gone - left:
+                found.append((id_of(number), name, value))
+    return found
 
 
 def to_review(state: State) -> list[str]:

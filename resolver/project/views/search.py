@@ -1,15 +1,25 @@
 """Find entities by words or by an id."""
 
+import re
+
 import numpy as np
 
-from resolver.core.arrays import Ints
+from resolver.core.arrays import Bools, Ints
 from resolver.project.store import rows
-from resolver.project.store.search_index import fold_text, rows_with
+from resolver.project.store.search_index import fold_text, rows_matching, rows_with
 from resolver.project.store.state import State
+from resolver.tables.normalising.phones import phone_form
+
+_DIGITS = 7
+_BETWEEN_DIGITS = "[ ()./\u2010-\u2015-]{0,3}"
+_PHONE = re.compile(rf"(?<!\S)\(?\+?(?:[0-9]{_BETWEEN_DIGITS}){{{_DIGITS - 1},}}[0-9](?!\S)")
 
 
 def entities_found(state: State, query: str) -> Ints:
-    """The entities with this id, or with every word in some record, pin or note of theirs."""
+    """The entities with this id, or with every word in some record, pin or note of theirs.
+
+    A phone is found whatever its punctuation, calling code and trunk prefix.
+    """
     clustering, marks = state.clustering, state.marks
     typed = {
         number: fold_text(
@@ -19,15 +29,32 @@ def entities_found(state: State, query: str) -> Ints:
         )
         for number in {*marks.pins, *marks.flags}
     }
-    found = clustering.sizes > 0
-    # An entity's label has a comma after the name, and may end in an ellipsis.
-    for word in {it.strip(",.;") or it for it in fold_text(query).split()}:
-        has_word = np.zeros_like(found)
-        has_word[clustering.entity[rows_with(state, word)]] = True
-        has_word[[number for number, text in typed.items() if word in text]] = True
-        found &= has_word
+
+    def having(rows: Ints, pattern: str) -> Bools:
+        found = np.zeros(len(clustering.sizes), bool)
+        found[clustering.entity[rows]] = True
+        found[[number for number, text in typed.items() if re.search(pattern, text)]] = True
+        return found
+
+    def with_words(text: str) -> Bools:
+        found = clustering.sizes > 0
+        # An entity's label has a comma after the name, and may end in an ellipsis.
+        for word in {it.strip(",.;") or it for it in text.split()}:
+            found &= having(rows_with(state, word), re.escape(word))
+        return found
+
+    folded = fold_text(query)
+    found = with_words(_PHONE.sub(" ", folded))
+    for phone in _PHONE.findall(folded):
+        national = phone_form(phone)
+        pattern = _BETWEEN_DIGITS.join(national if len(national) >= _DIGITS else _digits(phone))
+        found &= with_words(phone) | having(rows_matching(state, pattern), pattern)
     found[entities_named(state, query)] = True
     return np.flatnonzero(found)
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdigit, text))
 
 
 def entities_named(state: State, query: str) -> list[int]:

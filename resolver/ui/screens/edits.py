@@ -57,11 +57,13 @@ def warn_of_unconfirming(preview: Preview, doing: str) -> None:
 
 
 @st.dialog("Take records out", width="large")
-def split(view: View, record_ids: Sequence[str], called: str = "") -> None:
-    """The records are `called` this, or else by their ids."""
+def split(
+    view: View, record_ids: Sequence[str], called: str = "", groups: Sequence[str] | None = None
+) -> None:
+    """The records are `called` this, or else by their ids. Each of `groups` becomes an entity."""
     view = view.refreshed()
     with notices.shown():
-        _offer_split(view, record_ids, called)
+        _offer_split(view, record_ids, called, groups)
 
 
 @st.dialog("The likeliest split", width="large")
@@ -133,10 +135,19 @@ def _find(view: View, origin: str) -> str | None:
     return st.radio(title, list(labels), format_func=lambda it: plain(f"{it} · {labels[it]}"))
 
 
-def _offer_split(view: View, record_ids: Sequence[str], called: str = "") -> None:
-    st.text(f"To become an entity of their own: {called or listed(record_ids)}.")
-    preview = view.ask(Project.preview_split, tuple(record_ids))
-    _offer(view, preview, "Split", partial(view.project.split, record_ids))
+def _offer_split(
+    view: View, record_ids: Sequence[str], called: str = "", groups: Sequence[str] | None = None
+) -> None:
+    # Records that are called by a spelling or a name are copies of one another.
+    if groups is None and len(record_ids) > 1 and not called:
+        unrelated = st.checkbox("They are unrelated: give each an entity of its own")
+        groups = record_ids if unrelated else None
+    labels = tuple(groups) if groups else None
+    count = len(set(labels or [""]))
+    what = f"{count:,} separate entities" if count > 1 else "an entity of their own"
+    st.text(f"To become {what}: {called or listed(record_ids)}.")
+    preview = view.ask(Project.preview_split, tuple(record_ids), groups=labels)
+    _offer(view, preview, "Split", partial(view.project.split, record_ids, groups=labels))
 
 
 def _offer_merge(view: View, entity_ids: Sequence[str]) -> None:

@@ -194,8 +194,10 @@ def _gold(view: View, entity: Entity) -> pd.DataFrame | None:
     others = list(dict.fromkeys(gold["elsewhere"][~gold["outsider"]].explode().dropna()))
     if outsiders:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(plain(f"Gold puts these in another entity: {listed(outsiders)}."))
-            split = partial(edits.split, view, outsiders)
+            homes = list(gold["gold_id"][gold["outsider"]])
+            where = "other entities" if len(set(homes)) > 1 else "another entity"
+            st.warning(plain(f"Gold puts these in {where}: {listed(outsiders)}."))
+            split = partial(edits.split, view, outsiders, groups=homes)
             view.dialog_button("Take them out", split, About((entity.id,)))
     if others:
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,7 +1,7 @@
 """Mentions highlighted in their sentences, with the evidence behind each link."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -11,7 +11,7 @@ from resolver.core.wording import counted
 from resolver.project import Entity
 from resolver.text.columns import reading_order, sentences_of
 from resolver.ui.widgets import common
-from resolver.ui.widgets.markup import Html, highlight, shorten, tag
+from resolver.ui.widgets.markup import Html, Span, highlight, shorten, tag
 from resolver.ui.widgets.view import View
 
 _COLOURS = 8
@@ -51,10 +51,9 @@ def reader(view: View) -> None:
         placeholder="All entities",
         key=view.lasting_key("follow", document),
     )
-    coloured = [followed] if followed else [it for it, count in counts.most_common() if count > 1]
-    colours = {entity_id: f"c{n % _COLOURS}" for n, entity_id in enumerate(coloured)}
+    linked = [followed] if followed else [it for it, count in counts.most_common() if count > 1]
     with text:
-        _document(found, colours, view.lasting_key("sentences", document))
+        _document(found, linked, view.lasting_key("sentences", document))
     with side:
         if followed:
             view.link("entity", "Open this entity to split or merge it", entity=followed)
@@ -62,17 +61,29 @@ def reader(view: View) -> None:
         else:
             common.muted(
                 "Point at a mention to see why it is linked, or follow an entity to see all of "
-                "its links. A mention that is only underlined stands alone in this document."
+                f"its links. The {_COLOURS} largest entities on this page have a colour, and the "
+                "others a number. A mention with neither stands alone in this document."
             )
 
 
-def _document(mentions: pd.DataFrame, colours: Mapping[str, str], key: str) -> None:
+def _document(mentions: pd.DataFrame, linked: Sequence[str], key: str) -> None:
+    """A page of sentences, on which each of the `linked` entities has its own colour or number."""
     texts, start = sentences_of(mentions), common.offset(key, _SENTENCES_A_PAGE)
-    paragraphs = []
-    for number, text in list(texts.items())[start : start + _SENTENCES_A_PAGE]:
+    page, paragraphs = dict(list(texts.items())[start : start + _SENTENCES_A_PAGE]), []
+    present = set(mentions["entity_id"][mentions["sentence_number"].isin(map(str, page))])
+    shown = [it for it in linked if it in present]
+    colours = {entity_id: f"c{n}" for n, entity_id in enumerate(shown[:_COLOURS])}
+    numbers = {entity_id: str(n) for n, entity_id in enumerate(shown[_COLOURS:], 1)}
+    for number, text in page.items():
         rows = mentions[mentions["sentence_number"] == str(number)].to_dict("records")
         spans = [
-            (int(it["start"]), int(it["end"]), colours.get(it["entity_id"], ""), _tooltip(it))
+            Span(
+                int(it["start"]),
+                int(it["end"]),
+                colours.get(it["entity_id"], ""),
+                _tooltip(it),
+                numbers.get(it["entity_id"], ""),
+            )
             for it in rows
         ]
         paragraphs.append(
@@ -83,7 +94,7 @@ def _document(mentions: pd.DataFrame, colours: Mapping[str, str], key: str) -> N
 
 
 def _quotation(mention: Mapping[Any, Any]) -> Html:
-    span = (int(mention["start"]), int(mention["end"]), "c0", "")
+    span = Span(int(mention["start"]), int(mention["end"]), "c0")
     place = f"{mention['document']}, sentence {mention['sentence_number']}. "
     link = common.pill(mention["link"]) if mention["link"] else ""
     about = tag("div", link, place, mention["evidence"], kind="ec-muted")

@@ -108,7 +108,7 @@ def _pin(view: View, entity: Entity, choice: Choice) -> None:
     picked, typed = (view.lasting_key(entity.id, name, it) for it in ("candidate", "typed"))
 
     def pin(expected: int) -> None:
-        value = st.session_state[typed] or st.session_state[picked]
+        value = st.session_state[typed].strip() or st.session_state[picked]
         if value is None:
             raise InputError("Type a value or pick a candidate, then press Pin.")
         project.pin(entity.id, name, value, expected=expected)
@@ -120,7 +120,8 @@ def _pin(view: View, entity: Entity, choice: Choice) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             st.selectbox(
                 "Or pick a candidate",
-                [it.value for it in choice.candidates],
+                [*(it.value for it in choice.candidates), ""],
+                format_func=lambda it: it or "(blank)",
                 index=None,
                 placeholder="Or pick a candidate",
                 label_visibility="collapsed",

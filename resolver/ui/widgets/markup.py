@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -34,6 +35,16 @@ class Html(str):
     """Markup that `tag` built, and that is therefore not escaped again."""
 
 
+class Span(NamedTuple):
+    """Part of a text, with its CSS class, its tooltip and a raised number after it."""
+
+    start: int
+    end: int
+    kind: str = ""
+    title: str = ""
+    number: str = ""
+
+
 def tag(name: str, *children: object, kind: str = "", title: str = "") -> Html:
     """An element with the CSS class `kind`. Every child but `Html` is text."""
     pairs = (("class", kind), ("title", title))
@@ -52,7 +63,7 @@ def difference(value: str, other: str) -> Html:
     words, others = (list(_WORD.finditer(it)) for it in (value, shorten(other, _LONGEST_COMPARED)))
     steps = Indel.opcodes(*([word[0].casefold() for word in it] for it in (words, others)))
     lacking = (words[step.src_start : step.src_end] for step in steps if step.tag != "equal")
-    return highlight(value, [(run[0].start(), run[-1].end(), "", "") for run in lacking if run])
+    return highlight(value, [Span(run[0].start(), run[-1].end()) for run in lacking if run])
 
 
 def looks_different(value: str, other: str) -> bool:
@@ -60,18 +71,19 @@ def looks_different(value: str, other: str) -> bool:
     return bool(value.strip()) and value.casefold().split() != other.casefold().split()
 
 
-def highlight(sentence: str, spans: Iterable[tuple[int, int, str, str]]) -> Html:
-    """A sentence with its (start, end, CSS class, tooltip) spans marked. Spans may nest."""
+def highlight(sentence: str, spans: Iterable[Span]) -> Html:
+    """A sentence with its spans marked. Spans may nest."""
     waiting = sorted(spans, key=lambda span: (span[0], -span[1]), reverse=True)
 
     def between(start: int, end: int) -> Html:
         pieces: list[str] = []
         while waiting and waiting[-1][0] < end:
-            first, last, kind, title = waiting.pop()
+            first, last, kind, title, number = waiting.pop()
             last = min(last, end)  # A span that crosses the end of its parent is cut there.
             pieces += [
                 sentence[start:first],
                 tag("mark", between(first, last), kind=kind, title=title),
+                tag("sup", number) if number else "",
             ]
             start = last
         return join([*pieces, sentence[start:end]])

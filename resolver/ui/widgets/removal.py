@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from resolver.core.wording import counted, listed
+from resolver.core.wording import counted, listed, quoted
 from resolver.project import About, Entity, Project
 from resolver.project.views.reviews import RecordChange
 from resolver.ui.widgets import common, notices, records
@@ -28,9 +28,17 @@ def _remove(view: View, entity: Entity, record_ids: Sequence[str]) -> None:
     if len(record_ids) == entity.size:
         work = entity.confirmed or entity.pins or entity.flagged
         st.warning(f"{entity.id} goes with them{', and so do your marks on it' if work else ''}.")
+    if kept := view.ask(Project.kept_values, tuple(record_ids)):
+        cells = listed([f"{name} {quoted(value)}" for _, name, value in kept], 20)
+        st.warning(
+            plain(
+                f"{entity.id} keeps these values of theirs, also in exports, because you pinned or "
+                f"confirmed them: {cells}. To drop them, press “Take the new values” afterwards."
+            )
+        )
     common.muted(
-        "They leave every page and export. Undo brings them back, so the project's file keeps "
-        "them until you choose “Forget for good” under History."
+        "The records leave the entities and the result tables. Undo brings them back, so the "
+        "project's file and its log keep them until you choose “Forget for good” under History."
     )
 
     def change(expected: int) -> None:

@@ -49,6 +49,15 @@ def test_a_dead_worker_is_noticed_and_another_can_start(fresh):
     fresh.cancel()
 
 
+def test_a_step_of_the_clock_leaves_a_job_running(fresh, monkeypatch):
+    fresh.start_resolve()
+    worker, booted = worker_of(fresh), psutil.boot_time()
+    monkeypatch.setattr(psutil, "boot_time", lambda: booted + 3600)
+    assert fresh.job().running
+    fresh.cancel()
+    assert not psutil.wait_procs([worker], timeout=30)[1]
+
+
 def test_a_job_that_fails_says_why(fresh):
     fresh.start_training()
     assert "no gold" in fresh.wait(120).error

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolver.ui.widgets.markup import difference, highlight, plain, tag
+from resolver.ui.widgets.markup import Span, difference, highlight, plain, tag
 
 
 class Reader(HTMLParser):
@@ -63,7 +63,7 @@ def test_words_that_differ_are_marked(value, other, marked):
 
 def test_a_mention_inside_another_is_nested():
     spans = [(0, 3, "c1", ""), (0, 10, "c0", "why")]
-    assert highlight("her sister left <3", spans) == (
+    assert highlight("her sister left <3", [Span(*it) for it in spans]) == (
         '<mark class="c0" title="why"><mark class="c1">her</mark> sister</mark> left &lt;3'
     )
 
@@ -72,6 +72,6 @@ def test_a_mention_inside_another_is_nested():
 def test_highlighting_keeps_the_sentence_whole(places):
     sentence = "a <b> & more"
     spans = [(start, start + length, "", "") for start, length in places]
-    page = Reader(highlight(sentence, spans))
+    page = Reader(highlight(sentence, [Span(*it) for it in spans]))
     assert page.text == sentence
     assert len(page.tags) == len(spans)
