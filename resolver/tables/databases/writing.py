@@ -202,7 +202,8 @@ def _blanks_as_nulls(batch: pa.Table) -> pa.Table:
 def _replace_rows(connection: sa.Connection, table: sa.Table, batches: Iterable[pa.Table]) -> None:
     if connection.dialect.name == "postgresql":
         # Unlike DELETE, it waits for another writer, and never cascades to someone else's table.
-        connection.execute(sa.DDL("TRUNCATE %(fullname)s").against(table))
+        name = connection.dialect.identifier_preparer.format_table(table)
+        connection.exec_driver_sql(f"TRUNCATE {name}")
     else:
         connection.execute(table.delete())
     if connection.dialect.driver == "psycopg":
