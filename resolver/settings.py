@@ -136,12 +136,16 @@ class Settings:
     """The columns to add up for each entity."""
     by: str | None = None
     """The column by which totals are broken down; a date by its year."""
+    other_names: tuple[str, ...] | None = None
+    """The columns that hold other names of the entity, one or several to a cell."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ignore", _texts(self.ignore))
         for name in _COLUMN_LISTS:
             object.__setattr__(self, name, tuple(dict.fromkeys(_texts(getattr(self, name)))))
-        for name in self.only:
+        if self.other_names is not None:
+            object.__setattr__(self, "other_names", tuple(dict.fromkeys(_texts(self.other_names))))
+        for name in (*self.only, *(self.other_names or ())):
             if name in self.ignore:
                 raise InputError(f"Column {quoted(name)} cannot be both compared and ignored.")
         if self.groups is not None:
@@ -155,6 +159,8 @@ class Settings:
 
     def compares(self, name: str) -> bool | None:
         """Whether the user has made this column evidence or left it out; None to guess."""
+        if name in (self.other_names or ()) and self.column(name).evidence is not False:
+            return True
         if self.only:
             return name in self.only
         return False if name in self.ignore else self.column(name).evidence
@@ -172,6 +178,7 @@ class Settings:
         each_row: bool = False,
         total: Iterable[str] = (),
         by: str | None = None,
+        other_names: Iterable[str] | None = None,
     ) -> "Settings":
         """These settings with the options added that can also be given on their own."""
         return replace(
@@ -186,6 +193,7 @@ class Settings:
             each_row=each_row or self.each_row,
             total=(*self.total, *_texts(total)),
             by=self.by if by is None else by,
+            other_names=self.other_names if other_names is None else _texts(other_names),
         )
 
     def with_column(self, name: str, **changes: Any) -> "Settings":
@@ -216,6 +224,8 @@ class Settings:
             only=tuple(find_column(known, it) for it in self.only),
             must_agree=tuple(find_column(known, it) for it in self.must_agree),
             always_same=tuple(find_column(known, it) for it in self.always_same),
+            other_names=self.other_names
+            and tuple(find_column(known, it) for it in self.other_names),
             total=tuple(find_column(known, it) for it in self.total),
             by=None if self.by is None else find_column(known, self.by),
         )
@@ -293,7 +303,7 @@ def _as_stored(data: Any, place: str, key: str = "", depth: int = 0) -> Any:
         return data
     if key in ("kind", "rule"):
         return _identifier(data)
-    if key in ("ignore", "placeholders", "sources", *_COLUMN_LISTS):
+    if key in ("ignore", "placeholders", "sources", "other_names", *_COLUMN_LISTS):
         return [data]
     try:
         return Costs.parse(data) if key == "costs" else data

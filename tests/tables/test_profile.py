@@ -77,11 +77,38 @@ def overwrite(table, column, value, rows):
         (Kind.LIST, ["jazz; blues", "rock|pop|folk"]),
         (Kind.LIST, ["Ann Lee, Bo Chen and Carl Diaz", "J. Wren, K. Ito"]),
         (Kind.TEXT, ["A study of tides", "Cordless phone with answering machine"]),
+        (Kind.DATE, ["令和二年十月", "平成9年3月1日"]),
+        (Kind.DATE, ["1951; 1953", "1960-02-01", "1971"]),
+        (Kind.NUMBER, ["250 г", "1,5 кг"]),
+        (Kind.NUMBER, ["48°51′24″N", "33°52′S"]),
+        (Kind.NUMBER, ["734112", "9120453", "18345021", "4410937", "2290148"]),
+        (Kind.CODE, ["4.00638E+12", "4006381333931", "5901234123457"]),
+        (Kind.CODE, ["xxxx xxxx 4417", "xxxx xxxx 0932"]),
+        (Kind.CODE, [a + b + "X" for a in "BDFGK" for b in "LMNPQ"]),
+        (Kind.PHONE, ["(212)\n555-0187", "212-555-0143; 212-555-0144; 212-555-0145"]),
+        (Kind.EMAIL, ["a.b@example.org; c.d@example.org; e.f@example.org"]),
+        (Kind.LIST, ["Kosel, S and Bulk, S F", "Xi, L and Ranga, V and Kvale, P"]),
+        (Kind.LIST, ["actor,camera department", "writer,art department"]),
+        (Kind.TEXT, ["Mary Holt for Mayor", "James Wren for the Senate"]),
         (Kind.TEXT, ["Lisbon", "Kraków", "Osaka"]),
     ],
 )
 def test_kinds_need_no_header(kind, values):
     assert alone(values).kind is kind
+
+
+@pytest.mark.parametrize(
+    ("header", "kind", "values"),
+    [
+        ("created_at", Kind.DATE, ["1615300200", "1625377291"]),
+        ("Price with VAT", Kind.NUMBER, ["1200", "35.90"]),
+        ("VAT", Kind.CODE, ["120045", "3590"]),
+        ("取引先会社名", Kind.ORGANISATION, ["青空", "若葉"]),
+        ("region", Kind.TEXT, ["Тульская", "Омская"]),
+    ],
+)
+def test_kinds_that_need_their_header(header, kind, values):
+    assert alone(values, header).kind is kind
 
 
 def test_a_header_tips_a_doubtful_case_but_does_not_overrule_values():

@@ -25,6 +25,9 @@ UNIX_TIME = re.compile(r"((?:1[0-9]|2[01])[0-9]{8})(?:[0-9]{3}|\.[0-9]+)?")
 _FLOAT = re.compile(r"^(\d{4,8})\.0$")
 _PARTS = re.compile(r"[0-9]+|[^\W\d_]+")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)[-/. ] ?(?:\d\d|\d{4})\b")
+_NUMERALS = str.maketrans("〇一二三四五六七八九元", "01234567891")
+# The year before each era's first.
+_ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "民國": 1911}
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 
 
@@ -54,6 +57,8 @@ def parse_date(text: str, day_first: bool = True, last_year: int = LAST_YEAR) ->
         return Date(moment.year, moment.month, moment.day)
     if _COMPACT_CLOCK.fullmatch(text.lower()):
         text = text[:8]
+    if "年" in text:
+        text = _in_western_digits(text)
     parts = _PARTS.findall(_FLOAT.sub(r"\1", _TIME.sub(" ", plain(text)).strip()))
     numbers = [part for part in parts if part.isdecimal()]
     named = [month for part in parts if (month := month_of(part))]
@@ -128,6 +133,23 @@ def _months() -> dict[str, int]:
     }
     meanings = Counter(start for start, _ in starts)
     return {start: month for start, month in starts if meanings[start] == 1}
+
+
+def _in_western_digits(text: str) -> str:
+    """A Chinese or Japanese date without its numerals and its era.
+
+    >>> _in_western_digits("平成廿二年十一月"), _in_western_digits("二〇〇八年八月")
+    ('2010年11月', '2008年8月')
+    """
+
+    def number(found: re.Match[str]) -> str:
+        spelled = found[0].replace("廿", "二十").replace("卅", "三十").translate(_NUMERALS)
+        tens, ten, ones = spelled.partition("十")
+        return f"{tens or 1}{ones.strip('十') or 0}" if ten else spelled
+
+    text = re.sub("[〇一二三四五六七八九十廿卅元]{1,4}(?=[年月日])", number, text)
+    era = rf"({'|'.join(_ERAS)}) ?(\d{{1,3}})(?=年)"
+    return re.sub(era, lambda it: str(_ERAS[it[1]] + int(it[2])), text)
 
 
 def _unix_time(text: str) -> datetime.datetime | None:

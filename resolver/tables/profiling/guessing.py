@@ -3,22 +3,26 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
 from resolver.core.kinds import Kind, NamePart
-from resolver.tables.normalising.dates import month_of, parse_date
-from resolver.tables.normalising.folding import fold, plain
+from resolver.tables.normalising.amounts import read_amount
+from resolver.tables.normalising.dates import UNIX_TIME, month_of, parse_date
+from resolver.tables.normalising.folding import UNSPACED, fold, plain
+from resolver.tables.normalising.members import SEPARATOR
 from resolver.tables.normalising.names import (
     is_east_asian_name,
     is_family_name,
     is_given_name,
     name_form,
 )
-from resolver.tables.normalising.numbers import number_form
+from resolver.tables.normalising.numbers import COORDINATE, number_form
 from resolver.tables.normalising.phrases import address_form, legal_forms, organisation_form
+from resolver.tables.normalising.remnants import has_exponent, is_masked
+from resolver.tables.normalising.units import read_quantity
 from resolver.tables.normalising.wordlists import lines, words
 
 _EMAIL = re.compile(r"[^\s@]@[\w-]+\.\w")
@@ -27,6 +31,7 @@ _PHONE = re.compile(r"(?:tel\W*)?\(?\+?[\d ()./-]{7,24}(?:(?:x|ext\.?) ?\d+)?")
 _PHONE_GROUPS = re.compile(r"\(?\+.*|\(\d+\).*|(?:1\W)?\d{3}\W+\d{3}\W+\d{4}.*|0\d{1,4}[ ./-].*")
 _NOT_PHONE = re.compile(r"\d{3}-\d\d-\d{4}|\d{5}-\d{4}|-?\d+[.,]\d+|\d-\d+-\d+-\d")
 _SEPARATED_DATE = re.compile(r"\d{1,4} ?([-/.]) ?\d\d? ?\1 ?\d{1,4}(?![\d.-])|\d{4} ?[年년]")
+_EAST_ASIAN_DATE = re.compile(r"\w{2,6}年\w{1,2}月(?:\w{1,3}日)?")
 _YEAR = re.compile(r"\W*(?:1[4-9]|20)\d\d(?:\.0|[a-z])?\W*")
 _SHORT_YEAR = re.compile(r"\W*\d\d")
 _QUANTITY = re.compile(
@@ -35,6 +40,11 @@ _QUANTITY = re.compile(
     r"|\d+ ?[hm][a-z]* ?\d+ ?[ms][a-z]*"
 )
 _INITIAL = re.compile(r"(?<![\w.])[^\W\d]\.")
+_FAMILY_AND_INITIAL = re.compile(r"[^\W\d][\w' -]{1,40}, [^\W\d]\b")
+_NEXT_MEMBER = re.compile(rf"{SEPARATOR}|(?<=\d{{3}})(?:, | / | or )(?=[+(\d][\d ()-]{{6}})")
+# Words that join the parts of a title, and are in no person's name.
+_LINKING = re.compile(r" (?:for|the|vs?\.?) [^\W\d]{2}")
+_TIGHT_COMMA = re.compile(r"[a-z],[a-z]")
 _NAME_SHAPE = re.compile(r"[^\s\d&]+(?: +[^\s\d&]+){1,2}")
 _ITEM_BREAK = re.compile(r"[;|]|, | and | & ")
 _EAST_ASIAN_ADDRESS = re.compile(r"[市区區県路街].*\d|\d.*[号號丁]|[로길동] ?\d")
@@ -54,6 +64,13 @@ class Sample:
     values: Sequence[str]
     counts: Sequence[int]
     hint: str
+    says_amount: bool = False
+    """Whether a word of the header names an amount, be that its hint or not."""
+
+    @cached_property
+    def first_members(self) -> "Sample":
+        """The sample with each cell cut to the first of its values."""
+        return replace(self, values=list(map(_first_member, self.values)))
 
     def share(self, test: Callable[[str], object]) -> float:
         return sum(n for value, n in self._tally.items() if test(value)) / len(self.values)
@@ -77,9 +94,12 @@ def guess_kind(header: str, values: Sequence[str], counts: Sequence[int]) -> Gue
     """The first kind that fits, from the most particular to the least."""
     if not values:
         return Guess(Kind.TEXT, "It has no values.")
-    sample = Sample([plain(it[:300]).strip() for it in values], counts, header_hint(header))
-    tests = (_email, _date, _phone, _figures, _address, _organisation, _people, _list, _category)
-    for test in tests:
+    texts = [plain(it[:300]).strip() for it in values]
+    sample = Sample(texts, counts, header_hint(header), "amount" in _hints(header))
+    for test in (_email, _date, _phone):
+        if guess := test(sample.first_members):
+            return guess
+    for test in (_figures, _address, _organisation, _people, _list, _category):
         if guess := test(sample):
             return guess
     return Guess(Kind.TEXT, "The values are words of no more particular kind.")
@@ -100,13 +120,29 @@ def guess_name_part(header: str, values: Sequence[str]) -> NamePart:
 
 def header_hint(header: str) -> str:
     """What a header's words suggest (see words/headers.txt), or ""."""
+    return next(iter(_hints(header)), "")
+
+
+def _hints(header: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\d+", " ", header)
     padded = f" {fold(spaced)} "
     if " first " in padded and (" last " in padded or " surname " in padded):
-        return "person"
+        return ["person"]
     if padded in (" first ", " middle ", " last "):
-        return "family" if padded == " last " else "given"
-    return next((it[0] for it in lines("headers") if any(f" {w} " in padded for w in it)), "")
+        return ["family" if padded == " last " else "given"]
+
+    def fits(word: str) -> bool:
+        return f" {word} " in padded or bool(word[1:] and UNSPACED.match(word) and word in padded)
+
+    return [line[0] for line in lines("headers") if any(map(fits, line))]
+
+
+def _first_member(value: str) -> str:
+    """A cell's first value, if the next one has digits or an @ like it. A line may be wrapped."""
+    first, *others = _NEXT_MEMBER.split(value)
+    if others and re.search(r"@|\d(?:\D?\d){3}", first) and re.search(r"[@\d]", others[0]):
+        return first.strip()
+    return " ".join(value.split())
 
 
 def _email(sample: Sample) -> Guess | None:
@@ -122,6 +158,8 @@ def _is_date(value: str) -> bool:
         return False
     if value.removesuffix(".0").isdigit():
         return len(value.removesuffix(".0")) in (8, 14) and 1500 < date.year < 2100
+    if _EAST_ASIAN_DATE.fullmatch(value):
+        return True
     letters = re.findall(r"[^\W\d]{3,}", value)
     if any(map(month_of, letters)):
         return len(letters) <= 2 and (date.day > 0 or bool(re.search(r"\d{4}|[-/']\d\d", value)))
@@ -129,8 +167,10 @@ def _is_date(value: str) -> bool:
 
 
 def _date(sample: Sample) -> Guess | None:
-    if sample.digits < 0.5:
+    if sample.digits < 0.5 and sample.share(_EAST_ASIAN_DATE.fullmatch) < 0.5:
         return None
+    if sample.hint in ("date", "time") and sample.share(UNIX_TIME.fullmatch) >= 0.9:
+        return Guess(Kind.DATE, "The header says time, and the values count it from 1970.")
     hinted = sample.hint in ("date", "year")
     dates, years = sample.share(_is_date), sample.share(_YEAR.fullmatch)
     if dates >= 0.2 and dates + years >= (0.4 if hinted else 0.7):
@@ -145,6 +185,7 @@ def _date(sample: Sample) -> Guess | None:
 
 
 def _is_phone(value: str) -> bool:
+    value = re.sub("[*x•]", "5", value) if is_masked(value) else value
     digits = sum(map(str.isdigit, value))
     return 7 <= digits <= 17 and bool(_PHONE.fullmatch(value))
 
@@ -163,20 +204,12 @@ def _phone(sample: Sample) -> Guess | None:
 
 
 def _figures(sample: Sample) -> Guess | None:
-    if sample.digits < 0.6:
+    if sample.digits < 0.6 and sample.share(is_masked) < 0.3:
         return None
-    if sample.share(lambda it: _QUANTITY.fullmatch(it) and number_form(it)) >= 0.8:
-        whole = [it for value in sample.values if (it := value.removesuffix(".0")).isdigit()]
-        widths = Counter(map(len, whole)).most_common(1)
-        width, count = widths[0] if widths else (0, 0)
-        all_whole = len(whole) >= 0.9 * len(sample.values)
-        labels = all_whole and (
-            width >= 7
-            or (width >= 4 and count >= 0.85 * len(whole))
-            or (width >= 4 and any(it[0] == "0" and len(it) > 3 for it in whole))
-        )
-        rounded = sum(it.endswith("00") for it in whole) > 0.6 * len(whole)
-        if sample.hint == "code" or (labels and not rounded and sample.hint != "amount"):
+    if sample.share(_is_number) >= 0.8:
+        # "Cost with VAT" is no VAT number.
+        measures = sample.says_amount and sample.share(re.compile(r"\d[.,]\d\d").search) >= 0.2
+        if not measures and (sample.hint == "code" or _are_labels(sample)):
             return Guess(Kind.CODE, "The values are digits that label rather than measure.")
         return Guess(Kind.NUMBER, "The values are numbers.")
     if sample.share(_is_code) >= (0.5 if sample.hint == "code" else 0.75):
@@ -184,7 +217,37 @@ def _figures(sample: Sample) -> Guess | None:
     return None
 
 
+def _is_number(value: str) -> bool:
+    if _QUANTITY.fullmatch(value) or COORDINATE.fullmatch(value) or read_quantity(value):
+        return bool(number_form(value))
+    # Letters that touch the digits, as in "CR1024", more often make a code.
+    return bool(re.search(r"\d[.,]\d\d\b|\d \D|\D \d", value) and read_amount(value))
+
+
+def _are_labels(sample: Sample) -> bool:
+    """Whether whole numbers have the even width or the leading zeros that counts lack."""
+    whole = [it for value in sample.values if (it := value.removesuffix(".0")).isdigit()]
+    rounded = [it for it in sample.values if has_exponent(it)]
+    widths = Counter([*map(len, whole), *(int(re.split(r"e\+?", it)[1]) + 1 for it in rounded)])
+    total = widths.total()
+    if sample.hint == "amount" or total < 0.9 * len(sample.values):
+        return False
+    width, count = widths.most_common(1)[0]
+    if width < 4 or sum(it.endswith("00") for it in whole) > 0.6 * len(whole):
+        return False
+    # Running numbers fill their widest widths, while sizes spread over several.
+    widest = widths[width] + max(widths[width - 1], widths[width + 1])
+    return (
+        count >= 0.85 * total
+        or (width >= 7 and widest >= 0.9 * total)
+        or width >= 10
+        or any(it[0] == "0" and len(it) > 3 for it in whole)
+    )
+
+
 def _is_code(value: str) -> bool:
+    if is_masked(value):
+        return True
     if len(value) > 40 or not value.isascii() or not re.fullmatch(r"[^(,]*\d[^(,]*", value):
         return False
     pieces = value.split()
@@ -228,6 +291,8 @@ def _has_organisation_word(value: str) -> bool:
 def _organisation(sample: Sample) -> Guess | None:
     if sample.words > 14 or sample.hint in ("given", "family"):
         return None
+    if sample.share(_TIGHT_COMMA.search) >= 0.5:
+        return None
     if sample.share(_has_organisation_word) >= (
         0.6 if sample.hint in ("thing", "remark") else 0.25
     ):
@@ -252,7 +317,25 @@ def _is_name(value: str) -> bool:
 
 def _has_several_names(value: str) -> bool:
     items = [item for item in _ITEM_BREAK.split(value) if len(fold(item).split()) > 1]
+    if len(_FAMILY_AND_INITIAL.findall(value)) > 1:
+        return True
     return len(items) > 1 or len(re.findall("[,;/]", value.rstrip(",; "))) > 2
+
+
+def _lists_people(value: str) -> bool:
+    items = _ITEM_BREAK.split(value)
+    if len(value.split()) > 6 * len(items):  # Prose may begin with a name, too.
+        return False
+    return _is_name(items[0]) or _is_name(value) or bool(_FAMILY_AND_INITIAL.match(value))
+
+
+def _are_titles(sample: Sample) -> bool:
+    """Whether the values have linking words, or mostly begin with one word that is no name."""
+    distinct = {it for value in set(sample.values) if " " in (it := name_form(value))}
+    word, count = next(iter(Counter(it.split()[0] for it in distinct).most_common(1)), ("", 0))
+    is_label = not (is_given_name(word) or is_family_name(word))
+    alike = is_label and count >= max(0.6 * len(set(sample.values)), 20)
+    return alike or sample.share(_LINKING.search) >= 0.3
 
 
 def _people(sample: Sample) -> Guess | None:
@@ -261,10 +344,10 @@ def _people(sample: Sample) -> Guess | None:
     if sample.hint in ("given", "family") and sample.words <= 4:
         return Guess(Kind.NAME, "The header says that these are people's names.")
     several = sample.share(_has_several_names)
-    if several >= 0.2:
-        named = sample.share(lambda it: _is_name(_ITEM_BREAK.split(it)[0]) or _is_name(it))
-        if named >= 0.4:
-            return Guess(Kind.LIST, "The values are lists of people's names.")
+    if several >= 0.2 and sample.hint != "thing" and sample.share(_lists_people) >= 0.4:
+        return Guess(Kind.LIST, "The values are lists of people's names.")
+    if (sample.hint == "thing" and sample.words == 1) or _are_titles(sample):
+        return None
     if several >= 0.2 or sample.words > 5 or (sample.words == 1 and _is_category(sample, 8)):
         return None
     needed = {"person": 0.0, "name": 0.2, "": 0.35 if sample.words > 1 else 0.13}
@@ -279,7 +362,8 @@ def _people(sample: Sample) -> Guess | None:
 
 def _list(sample: Sample) -> Guess | None:
     def is_list(value: str) -> bool:
-        items = re.split("[;|]" if sample.hint != "list" else "[;|,/]", value.strip(";|, "))
+        marks = "[;|,/]" if sample.hint == "list" else r"[;|]| ::: |(?<=[a-z]),(?=[a-z])"
+        items = re.split(marks, value.strip(";|, "))
         return len(items) > 1 and len(value.split()) <= 4 * len(items)
 
     if sample.share(is_list) >= (0.1 if sample.hint == "list" else 0.3):
@@ -298,4 +382,6 @@ def _category(sample: Sample) -> Guess | None:
         return Guess(Kind.CATEGORY, "A few values fill the column.")
     if sample.hint == "code" and sample.words == 1:
         return Guess(Kind.CODE, "The header says code.")
+    if len(sample.counts) >= 20 and sample.share(re.compile("[a-z]{2,3}").fullmatch) >= 0.98:
+        return Guess(Kind.CODE, "The values are two or three letters each.")
     return None

@@ -21,7 +21,8 @@ from resolver.errors import InputError
 from resolver.settings import Settings
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.normalising.folding import fold
-from resolver.tables.profiling.guessing import guess_kind, header_hint
+from resolver.tables.profiling.guessing import guess_kind, guess_name_part, header_hint
+from resolver.tables.profiling.other_names import says_other_names
 from resolver.tables.profiling.partners import rare_words, unit, word_matrices
 from resolver.tables.records import Records
 from resolver.tables.references.columns import is_tag
@@ -70,6 +71,14 @@ def paired_columns(records: Records, settings: Settings) -> dict[str, str]:
     free = [it for it in held if held[it].any() and not held[it].all() and it not in settings.map]
     free = [it for it in free if it not in settings.ignore and not is_tag(it)]
     possible = [pair for pair in combinations(free, 2) if not clash(*pair).any()]
+    # A column of aliases agrees with another source's names, but so does the name beside it.
+    chosen = settings.other_names
+    others = set(filter(says_other_names, free) if chosen is None else chosen)
+    possible = [it for it in possible if (it[0] in others) == (it[1] in others)]
+    if len(parts := {it for it in free if header_hint(it) in ("given", "family")}) > 1:
+        # A full name agrees with each of its parts, and is compared with them together.
+        full = {it for it in free if it not in parts and _has_full_names(records, it)}
+        possible = [it for it in possible if full.isdisjoint(it) or parts.isdisjoint(it)]
     if possible and len(names) <= MOST_SOURCES and len(free) <= MOST_COLUMNS:
         for one, other in _guesses(records, sources, possible, lambda *it: not clash(*it).any()):
             if not clash(one, other).any():
@@ -165,6 +174,10 @@ def _guesses(
         least = LIKE_VOCABULARY if named else LIKE_VOCABULARY_ALONE
         if (named or (only and agreement[one, other] > 0)) and words.overlap(one, other) >= least:
             yield one, other
+
+
+def _has_full_names(records: Records, name: str) -> bool:
+    return guess_name_part(name, records.distinct(name).sample(200)) == "full"
 
 
 def _kind(records: Records, name: str) -> str:
