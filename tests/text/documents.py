@@ -13,7 +13,7 @@ REPORTS = {
 }
 
 
-def pdf(pages):
+def pdf(pages, rotation=0):
     """A PDF with these lines on each page. A page without lines is like a scan.
 
     A page that is a string is drawn as it is, in PDF's own operators.
@@ -28,7 +28,7 @@ def pdf(pages):
         stream = "BT /F1 11 Tf 14 TL 72 720 Td " + "".join(f"({it}) Tj T* " for it in lines) + "ET"
         stream = lines if isinstance(lines, str) else stream
         objects += [
-            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] "
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Rotate {rotation} "
             f"/Resources << /Font << /F1 3 0 R >> >> /Contents {len(objects) + 2} 0 R >>",
             f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
         ]

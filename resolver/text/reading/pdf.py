@@ -1,23 +1,17 @@
-"""The paragraphs of a PDF's text layer, without running headers and page numbers.
-
-Lines are taken in the order in which the file draws them, which is the order of reading in what
-word processors, TeX and browsers write. Sorting by position shuffles the words of justified
-columns.
-"""
+"""The paragraphs of a PDF's text layer, without running headers and page numbers."""
 
 import io
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import median
-from typing import NamedTuple
 
-from pdfminer.converter import PDFPageAggregator
-from pdfminer.layout import LAParams, LTChar, LTFigure, LTImage, LTItem, LTPage
-from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdfpage import PDFPage
+
+from resolver.text import lexicon
+from resolver.text.reading.pdf_lines import Line, read_page
 
 MARGIN = 0.15
 """The share of a page's height, at its top and at its foot, in which a running header may lie."""
@@ -32,53 +26,24 @@ HEADING_SIZE, HEADING_STEP = 1.15, 1.5
 
 _PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(page )?\d{1,4}( ?(of|/) ?\d{1,4})?[-–\s]*")
 _BROKEN_WORD = re.compile(r"\b(\w+)[-‐\xad]\n(?!(?:and|or|to) )(\w+)")
-_ONE_LINE = LAParams(char_margin=30)
-
-
-class Line(NamedTuple):
-    """Lengths are in points, and `height` counts from the foot of the page."""
-
-    text: str
-    page: int
-    left: float
-    right: float
-    height: float
-    size: float
-    from_edge: float
-    """To the nearer of the page's top and foot, as a share of its height."""
+_SYLLABLE = "[^\\Waeiou]{0,2}[aeiouy]+(?:ng|[nkmlp])?"
+_NAME_IN_SYLLABLES = re.compile(
+    rf"(?i)\b[^\Waeiou]*[aeiouy]+[^\Waeiou]*\s{_SYLLABLE}[-‐]\n{_SYLLABLE}$"
+)
+"""As Korean and Chinese names are written: a family name, then two syllables with a hyphen."""
 
 
 def read_pdf(content: bytes) -> tuple[str, list[int]]:
     """The text, a paragraph a line, and the numbers of the pages that hold only a picture."""
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
     resources = PDFResourceManager()
-    device = PDFPageAggregator(resources)
-    interpreter = PDFPageInterpreter(resources, device)
     pages, scans = [], []
     for number, page in enumerate(PDFPage.get_pages(io.BytesIO(content)), start=1):
-        interpreter.process_page(page)
-        layout = device.get_result()
-        pages.append(list(_lines(layout, number)))
-        if not pages[-1] and any(isinstance(it, LTImage) for it in _drawn(layout)):
+        lines, has_picture = read_page(page, number, resources)
+        pages.append(lines)
+        if has_picture and not lines:
             scans.append(number)
     return _unwrapped(_paragraphs(_without_headers(pages))), scans
-
-
-def _drawn(items: Iterable[LTItem]) -> Iterator[LTItem]:
-    for item in items:
-        yield from _drawn(item) if isinstance(item, LTFigure) else [item]
-
-
-def _lines(layout: LTPage, page: int) -> Iterator[Line]:
-    characters = [it for it in _drawn(layout) if isinstance(it, LTChar)]
-    # Slanted letters among level ones are a watermark, or a stamp along the edge.
-    level = [it for it in characters if abs(it.matrix[1]) < abs(it.matrix[0]) / 10]
-    for line in layout.group_objects(_ONE_LINE, level or characters) if characters else ():
-        if text := " ".join(re.sub(r"\(cid:\d+\)", "", line.get_text()).split()):
-            letters = [it for it in line if isinstance(it, LTChar)]
-            height, size = median(it.y0 for it in letters), median(it.size for it in letters)
-            from_edge = 0.5 - abs(height / (layout.height or 1) - 0.5)
-            yield Line(text, page, line.x0, line.x1, height, size, from_edge)
 
 
 def _without_headers(pages: list[list[Line]]) -> list[Line]:
@@ -112,7 +77,10 @@ def _stands_apart(line: Line, page: list[Line]) -> bool:
 
 
 def _paragraphs(lines: list[Line]) -> list[list[str]]:
-    """A paragraph goes on wherever its line was full, into the next column or page too."""
+    """A paragraph goes on wherever its line was full, into the next column or page too.
+
+    Each cell of a table is a paragraph.
+    """
     steps = [it.height - below.height for it, below in pairwise(lines)]
     usual = median([it for it in steps if it > 0] or [0])
     usual_size = median([it.size for it in lines] or [0])
@@ -122,6 +90,8 @@ def _paragraphs(lines: list[Line]) -> list[list[str]]:
 
     def goes_on(at: int) -> bool:
         line, following = lines[at : at + 2]
+        if line.cell or following.cell:
+            return (line.page, line.cell) == (following.page, following.cell)
         if abs(line.size - following.size) > line.size / 10:
             return False
         if wrapped[at]:
@@ -149,14 +119,37 @@ def _paragraphs(lines: list[Line]) -> list[list[str]]:
 
 
 def _unwrapped(paragraphs: list[list[str]]) -> str:
-    """A word that is broken at a line's end keeps its hyphen only if it seems to be its own."""
-    hyphenated = {it for lines in paragraphs for it in re.findall(r"\w+-\w+", " ".join(lines))}
+    """A word that is broken at a line's end keeps its hyphen only if it seems to be its own.
+
+    The rest of the document tells first. A name that it has only once keeps its hyphen, unless the
+    document plainly breaks other words.
+    """
+    texts = ["\n".join(lines) for lines in paragraphs]
+    unbroken = _BROKEN_WORD.sub(" ", " ".join(texts)).lower()
+    written = {*re.findall(r"\w+", unbroken), *re.findall(r"\b(?=(\w+-\w+))", unbroken)}
+
+    def is_word(word: str) -> bool:
+        return word in written or bool(lexicon.categories(word)) or lexicon.is_first_name(word)
+
+    breaks_words = any(
+        is_word((start + end).lower()) for it in texts for start, end in _BROKEN_WORD.findall(it)
+    )
 
     def mended(broken: re.Match[str]) -> str:
         start, end = broken.groups()
-        own = f"{start}-{end}" in hyphenated or start.isdigit() or not end[0].islower()
+        whole = (start + end).lower()
+        if f"{start}-{end}".lower() in written or start.isdigit():
+            own = True
+        elif not end[0].islower():
+            own = not (start.isupper() and whole in written)
+        elif start[0].isupper() and "\xad" not in broken[0] and not is_word(whole):
+            lead = broken.string[max(broken.start() - 12, 0) : broken.end()]
+            name = _NAME_IN_SYLLABLES.search(lead)
+            own = (
+                not breaks_words or start.lower() in written or bool(name and name[0][0].isupper())
+            )
+        else:
+            own = False
         return f"{start}-{end}" if own else start + end
 
-    return "\n".join(
-        _BROKEN_WORD.sub(mended, "\n".join(lines)).replace("\n", " ") for lines in paragraphs
-    )
+    return "\n".join(_BROKEN_WORD.sub(mended, it).replace("\n", " ") for it in texts)

@@ -242,6 +242,45 @@ def test_a_heading_of_two_lines_is_one_paragraph():
     ]
 
 
+def test_each_cell_of_a_pdfs_table_is_a_paragraph():
+    table = drawn(
+        *((72, 700, "Ann Lee"), (150, 700, "Acme Steel"), (300, 700, "Leeds")),
+        *((72, 686, "Marta"), (72, 673, "Okafor"), (150, 686, "Halden Port"), (300, 686, "York")),
+        *((72, 658, "Daniel Weisser"), (150, 658, "retired"), (300, 658, "Port")),
+        (300, 645, "Halden"),
+        (72, 630, "Crews left."),
+    )
+    [source] = read_documents(("a.pdf", pdf([table])))
+    assert paragraphs(source.text) == [
+        *("Ann Lee", "Acme Steel", "Leeds", "Marta Okafor", "Halden Port", "York"),
+        *("Daniel Weisser", "retired", "Port Halden", "Crews left."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "text"),
+    [
+        (["They met Ana Ruiz-", "vega there."], "They met Ana Ruiz-vega there."),
+        (["Han Su-", "jin saw the ware-", "house, a warehouse."], "Han Su-jin saw the warehouse,"),
+        (["Marta Oka-", "for left. Okafor ran."], "Marta Okafor left."),
+        (["Ivo Lind-", "qvist saw the ware-", "house, a warehouse."], "Ivo Lindqvist saw"),
+    ],
+)
+def test_a_name_broken_at_a_lines_end_keeps_only_its_own_hyphen(lines, text):
+    assert read_documents(("a.pdf", pdf([lines])))[0].text.startswith(text)
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_a_pdf_is_read_whichever_way_its_pages_are_turned(rotation):
+    sideways = "BT /F1 11 Tf 14 TL 0 1 -1 0 99 99 Tm (Marta Okafor left the) Tj T* (town.) Tj ET"
+    stamp = " BT /F1 11 Tf 0 1 -1 0 30 300 Tm (Copy 7) Tj ET"
+    pages = [drawn((72, 700, "Crews came at dawn.")) + stamp, sideways]
+    [source] = read_documents(("a.pdf", pdf(pages, rotation)))
+    assert "Crews came at dawn." in source.text
+    assert "Marta Okafor left the town." in source.text
+    assert ("Copy 7" in source.text) == (rotation == 90), "a stamp is left out unless it is level"
+
+
 def test_a_scanned_page_among_others_is_named():
     picture = "q 500 0 0 700 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
     notes = []
