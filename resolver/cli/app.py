@@ -27,4 +27,4 @@ def app(
     """Open the curator's workspace in your browser."""
     from resolver.ui.server import launch
 
-    launch.serve(launch.arguments(address, port, not no_browser, secrets), home)
+    launch.serve(launch.set_up(address, port, secrets), home, not no_browser)

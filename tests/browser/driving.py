@@ -18,6 +18,7 @@ from playwright.sync_api import Browser, Locator, Page, Playwright, expect
 ROOT = Path(__file__).parents[2]
 PATIENCE = 120
 """Seconds. Only a failing test waits this long."""
+TOKEN = "only-for-these-tests"
 
 _TABLE_ROW, _TICK_BOX = 33, 16
 # Chromium would load these parts of its own window for each test, at the cost of a page.
@@ -63,6 +64,7 @@ class Server:
             "--server.headless=true",
             f"--server.port={self.port}",
         ]
+        self._key = {} if plain else {"token": TOKEN}
         self._command = [sys.executable, "-m", *(streamlit if plain else own), *options]
 
     def __enter__(self) -> "Server":
@@ -73,10 +75,11 @@ class Server:
         self.stop()
 
     def url(self, page: str = "", **place: str) -> str:
-        return f"http://127.0.0.1:{self.port}/{page}?{urlencode(place)}".rstrip("?")
+        return f"http://127.0.0.1:{self.port}/{page}?{urlencode(self._key | place)}".rstrip("?")
 
     def start(self) -> None:
         environment = os.environ | {"ENTITY_CURATOR_HOME": str(self.home), "no_proxy": "*"}
+        environment["ENTITY_CURATOR_TOKEN"] = TOKEN
         self.process = subprocess.Popen(self._command, cwd=ROOT, env=environment)
         deadline = time.monotonic() + PATIENCE
         while self.process.poll() is None and time.monotonic() < deadline:

@@ -33,7 +33,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.rfile.read(int(self.headers["Content-Length"]))
         provider, now = self.server, int(time.time())
-        claims = {"iss": provider.url, "iat": now, "exp": now + 3600}
+        claims = {"iss": provider.url, "iat": now, "exp": now + provider.seconds}
         claims |= {"aud": provider.asked["client_id"], "nonce": provider.asked["nonce"]}
         claims |= {"sub": provider.email, "email": provider.email, "email_verified": True}
         token = jwt.encode({"alg": "RS256", "kid": "only"}, claims, provider.key)
@@ -50,6 +50,7 @@ class Handler(BaseHTTPRequestHandler):
 def local_provider():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as provider:
         provider.url = f"http://127.0.0.1:{provider.server_port}"
+        provider.seconds = 3600
         provider.key = RSAKey.generate_key(2048, {"kid": "only"})
         threading.Thread(target=provider.serve_forever, daemon=True).start()
         try:

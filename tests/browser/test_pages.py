@@ -1,14 +1,16 @@
 """What only a real server and browser show: first requests, two tabs, and markup."""
 
 import http.client
+from queue import Queue
 from urllib.parse import urlsplit
 
 import pandas as pd
 from playwright.sync_api import expect
 
 from resolver.project import Home
+from resolver.ui.server import launch
 from resolver.ui.widgets.navigation import PAGES
-from tests.browser.driving import Server, button, menu, settle, upload, visit
+from tests.browser.driving import TOKEN, Server, button, menu, settle, upload, visit
 
 MARKUP = (
     "![a](/probe.png) <img src=/probe.png> **bold** [link](/probe) www.example.org "
@@ -51,6 +53,24 @@ def test_streamlit_run_is_private_and_opens_every_page_by_a_deep_link(page, tmp_
             expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
             expect(page.get_by_role("dialog")).to_have_count(0)
         assert (handshake(fresh, "localhost"), handshake(fresh, "other.test")) == (101, 403)
+
+
+def test_resolver_app_lets_in_only_a_browser_with_its_token(server, page, tmp_path, monkeypatch):
+    project, opened = small_project(server.home, "Behind the token"), Queue()
+    assert handshake(server, "localhost") == 403
+    assert page.goto(server.url("overview", project=project.key, token="guess")).status == 403
+    page.get_by_label("Token").fill(TOKEN)
+    button(page, "Open").click()
+    expect(page.get_by_role("heading", name="Behind the token")).to_be_visible()
+
+    page.context.clear_cookies()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    launch.open_browser(server.url("overview", project=project.key), tmp_path)
+    argument = opened.get(timeout=60)
+    assert TOKEN not in argument
+    page.goto(argument, wait_until="commit")
+    expect(page.get_by_role("heading", name="Behind the token")).to_be_visible()
+    assert TOKEN not in page.url
 
 
 def test_an_action_on_a_stale_view_is_refused(server, page):

@@ -60,7 +60,11 @@ def test_only_a_listed_user_sees_data(guarded, page):
     assert not leaked()
 
     button(page, "Sign out").click()
-    provider.email = "ann@example.org"
+    provider.email, provider.seconds = "ann@example.org", -1
+    button(page, "Sign in").click()
+    expect(page.get_by_text("Your sign-in has expired")).to_be_visible()
+    assert not leaked()
+    provider.seconds = 3600
     button(page, "Sign in").click()
     expect(page.get_by_text(f"{PRIVATE} list")).to_be_visible()
     assert leaked()

@@ -1,6 +1,7 @@
-"""Who may see the app. Without sign-in, that is whoever sits at this machine and nobody else."""
+"""Who may see the app. Without sign-in, only this machine can reach it."""
 
 import ipaddress
+import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -18,14 +19,22 @@ class SignIn:
     """A complete set-up of Streamlit's OIDC sign-in. A provider of None is the unnamed one."""
 
     host: str
+    redirect_uri: str
     providers: tuple[str | None, ...]
     allowed: frozenset[str]
+    assume_verified: bool
+    """Whether an address counts as verified when the provider does not say."""
 
     def admits(self, claims: Mapping[str, Any]) -> bool:
-        """Whether a signed-in visitor is on the list, by an address that is not unverified."""
-        if str(claims.get("email_verified", True)).lower() != "true":
+        """Whether a signed-in visitor is on the list, by an address that is verified."""
+        if str(claims.get("email_verified", self.assume_verified)).lower() != "true":
             return False
         return str(claims.get("email") or "").lower() in self.allowed
+
+
+def seconds_left(claims: Mapping[str, Any]) -> float:
+    """Until the provider's token expires. Streamlit's own cookie would last for 30 days."""
+    return float(claims.get("exp") or 0) - time.time()
 
 
 def read_sign_in(secrets: Mapping[str, Any]) -> SignIn | None:
@@ -39,7 +48,7 @@ def read_sign_in(secrets: Mapping[str, Any]) -> SignIn | None:
         for name, keys in [(None, auth), *named.items()]
         if all(keys.get(key) for key in _PROVIDER_KEYS)
     )
-    host = urlsplit(str(auth.get("redirect_uri", ""))).hostname
+    host = urlsplit(redirect_uri := str(auth.get("redirect_uri", ""))).hostname
     if not (host and providers and auth.get("cookie_secret")):
         raise InputError(
             "Sign-in is only partly set up: [auth] needs redirect_uri, cookie_secret, "
@@ -56,7 +65,8 @@ def read_sign_in(secrets: Mapping[str, Any]) -> SignIn | None:
         raise InputError(
             "Sign-in needs a list of email addresses, as allowed_users under [access]. " + GUIDE
         )
-    return SignIn(host, providers, frozenset(str(user).strip().lower() for user in users))
+    allowed = frozenset(str(user).strip().lower() for user in users)
+    return SignIn(host, redirect_uri, providers, allowed, access.get("assume_verified") is True)
 
 
 def is_loopback(address: str | None) -> bool:

@@ -1,62 +1,113 @@
 """Start the app's server, after checking that it would be safe."""
 
+import html
 import os
+import sys
+import threading
 import tomllib
-from collections.abc import Sequence
+import webbrowser
+from collections.abc import AsyncIterator, Sequence
+from contextlib import ExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
+from urllib.parse import urlencode, urljoin
 
+from resolver.core.scratch import scratch
 from resolver.errors import InputError
 from resolver.resources import app_folder
 from resolver.ui.server import warm_up
-from resolver.ui.server.access import LOCAL_HOSTS, check_exposure, read_sign_in
+from resolver.ui.server.access import LOCAL_HOSTS, SignIn, check_exposure, read_sign_in
+
+TOKEN_VARIABLE = "ENTITY_CURATOR_TOKEN"
 
 
-def arguments(
-    address: str = "127.0.0.1",
-    port: int | None = None,
-    browser: bool = True,
-    secrets: Path | None = None,
-) -> list[str]:
-    """Streamlit's command line. Flags outrank its environment variables and its settings files."""
+@dataclass(frozen=True)
+class SetUp:
+    """Streamlit's options, and what lets a visitor in: sign-in, or else the token."""
+
+    options: dict[str, Any]
+    sign_in: SignIn | None
+    token: str | None
+
+    def url(self, port: int) -> str:
+        """The address to open. Sign-in works only under the host that the provider returns to."""
+        if self.sign_in is not None:
+            return urljoin(self.sign_in.redirect_uri, ".")
+        host = _in_url(self.options["server.address"])
+        return f"http://{host}:{port}/?{urlencode({'token': self.token})}"
+
+
+def set_up(
+    address: str = "127.0.0.1", port: int | None = None, secrets: Path | None = None
+) -> SetUp:
+    """These options outrank Streamlit's environment variables and its settings files."""
     files = [secrets.resolve()] if secrets else _usual_secrets()
     sign_in = read_sign_in(_read_secrets(files))
     check_exposure(address, LOCAL_HOSTS, sign_in)
-    hosts = dict.fromkeys([*LOCAL_HOSTS, sign_in.host if sign_in else address])
-    return [
-        "run",
-        str(app_folder() / "app.py"),
-        f"--server.address={address}",
-        *(f"--server.allowedHosts={host}" for host in hosts),
-        *(f"--secrets.files={file}" for file in files),
-        *([] if port is None else [f"--server.port={port}"]),
-        *([] if browser else ["--server.headless=true"]),
-        "--server.enableCORS=true",
-        "--server.enableXsrfProtection=true",
-        "--server.showEmailPrompt=false",
-        "--browser.gatherUsageStats=false",
-        "--client.showErrorLinks=false",
-    ]
+    hosts = list(dict.fromkeys([*LOCAL_HOSTS, sign_in.host if sign_in else address]))
+    options = {
+        "server.address": address,
+        "server.allowedHosts": hosts,
+        "server.corsAllowedOrigins": [f"http://{_in_url(it)}" for it in hosts],
+        **({"secrets.files": list(map(str, files))} if files else {}),
+        **({} if port is None else {"server.port": port}),
+        "server.headless": True,
+        "server.enableCORS": True,
+        "server.enableXsrfProtection": True,
+        "server.showEmailPrompt": False,
+        "browser.gatherUsageStats": False,
+        "client.showErrorLinks": False,
+        # On 0.0.0.0, Streamlit's own message asks an outside service for this machine's address.
+        "logger.hideWelcomeMessage": True,
+    }
+    token = os.environ.get(TOKEN_VARIABLE, "").strip() or token_hex(24)
+    return SetUp(options, sign_in, None if sign_in else token)
 
 
-def serve(command: Sequence[str], home: Path | None) -> None:
+def serve(chosen: SetUp, home: Path | None, browser: bool) -> None:
     """Run the server in this process until it is stopped."""
-    from streamlit import net_util, runtime
-    from streamlit.components.v2 import manifest_scanner
-    from streamlit.web.cli import main
+    import streamlit as st
+    from starlette.middleware import Middleware
+
+    from resolver.ui.server.guard import Guard
 
     if home is not None:
         if home.exists() and not home.is_dir():
             raise InputError(f"{home} is a file; --home names the folder for your projects.")
         os.environ["ENTITY_CURATOR_HOME"] = str(home.resolve())
-    # Streamlit would ask checkip.amazonaws.com for this machine's address: when it starts on
-    # 0.0.0.0, and when a page of another site tries to connect. No setting turns off both.
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
-    # It would also search every installed package for components before it listens. We use none.
-    manifest_scanner.scan_component_manifests = lambda max_workers=None: []
-    waiting = runtime.RuntimeState.INITIAL
-    warm_up.preload_first_page(lambda: runtime.exists() and runtime.get_instance().state != waiting)
-    main(list(command), prog_name="streamlit", standalone_mode=False)
+
+    @asynccontextmanager
+    async def running(_: object) -> AsyncIterator[None]:
+        url = chosen.url(st.get_option("server.port"))
+        print(f"Entity Curator is running. If no page opens, use this address:\n{url}", flush=True)
+        warm_up.preload_first_page()
+        with ExitStack() as cleanup:
+            if browser:
+                open_browser(url, cleanup.enter_context(scratch()))
+            yield
+
+    script = app_folder() / "app.py"
+    guard = Middleware(Guard, hosts=chosen.options["server.allowedHosts"], token=chosen.token)
+    sys.argv = [str(script)]  # Streamlit reads .streamlit/config.toml beside the launching script.
+    with suppress(KeyboardInterrupt):  # Ctrl-C is the way to stop it.
+        st.App(script, lifespan=running, middleware=[guard]).run(config=chosen.options)
+
+
+def open_browser(url: str, private_folder: Path) -> None:
+    """By a page that leads on to the address, as every account can read a command's arguments."""
+    page, target = private_folder / "open.html", html.escape(url)
+    page.write_text(
+        f'<!doctype html><meta http-equiv="refresh" content="0;url={target}">'
+        f'<a href="{target}">Open Entity Curator</a>',
+        encoding="utf-8",
+    )
+    threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
 
 
 def _usual_secrets() -> list[Path]:

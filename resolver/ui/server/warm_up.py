@@ -6,8 +6,7 @@ The first page imports neither pandas nor the engine. Once it is drawn, a thread
 
 import subprocess
 import threading
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 
@@ -35,16 +34,9 @@ def compile_engine() -> None:
         resolve(frame, sample.id_column).explain(*frame[sample.id_column][:2])
 
 
-def preload_first_page(listening: Callable[[], bool]) -> None:
-    """Once the server is `listening`, import the first page while the browser loads its code."""
-
-    def load() -> None:
-        while not listening():
-            time.sleep(0.05)
-        time.sleep(0.1)  # The port opens just after.
-        _import(_FIRST_PAGE)
-
-    threading.Thread(target=load, name="preload", daemon=True).start()
+def preload_first_page() -> None:
+    """Once the server listens: import the first page while the browser loads its code."""
+    threading.Thread(target=_import, args=(_FIRST_PAGE,), name="preload", daemon=True).start()
 
 
 def start() -> None:

@@ -6,8 +6,10 @@ from typing import Any
 import streamlit as st
 
 from resolver.errors import InputError
-from resolver.ui.server.access import SignIn, check_exposure, read_sign_in
+from resolver.ui.server.access import SignIn, check_exposure, read_sign_in, seconds_left
 from resolver.ui.widgets.markup import plain
+
+_EXPIRY_CHECK_SECONDS = 30
 
 
 def admit() -> str | None:
@@ -22,13 +24,25 @@ def admit() -> str | None:
         st.stop()
     if sign_in is None:
         return None
-    if not st.user.get("is_logged_in"):
+    if not st.user.get("is_logged_in") or has_expired():
         _invite(sign_in)
         st.stop()
     if not sign_in.admits(st.user.to_dict()):
         _turn_away()
         st.stop()
+    with st.sidebar:
+        st.fragment(leave_if_expired, run_every=_EXPIRY_CHECK_SECONDS)()
     return str(st.user["email"])
+
+
+def has_expired() -> bool:
+    """Whether a visitor's sign-in has run out. Callbacks and dialogs do not pass `admit`."""
+    return bool(st.user.get("is_logged_in")) and seconds_left(st.user.to_dict()) <= 0
+
+
+def leave_if_expired() -> None:
+    if has_expired():
+        st.rerun()
 
 
 def _secrets() -> dict[str, Any]:
@@ -42,6 +56,8 @@ def _secrets() -> dict[str, Any]:
 
 def _invite(sign_in: SignIn) -> None:
     st.title("Entity Curator")
+    if has_expired():
+        st.info("Your sign-in has expired. An action that you took after that was not done.")
     st.write("Sign in to see the projects on this server.")
     for provider in sign_in.providers:
         label = "Sign in" if provider is None else f"Sign in with {plain(provider)}"

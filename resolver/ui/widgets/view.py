@@ -15,7 +15,7 @@ import streamlit as st
 
 from resolver.constraints import Conflict
 from resolver.project import About, Project, Stale, Summary
-from resolver.ui.widgets import common, navigation, notices
+from resolver.ui.widgets import common, gate, navigation, notices
 from resolver.ui.widgets.markup import plain
 
 Change = Callable[..., object]
@@ -103,7 +103,7 @@ class View:
 
         After an action in it, the whole page is drawn again instead.
         """
-        if notices.redraw_is_due():
+        if notices.redraw_is_due() or gate.has_expired():
             st.rerun()
         return View(self.project, self.project.summary())
 
@@ -156,6 +156,8 @@ class _Action:
         project, drawing = self.view.project, self.view.key()
         latest: _Latest = st.session_state.setdefault("action.latest", _Latest())
         notices.ask_for_redraw()
+        if gate.has_expired():
+            return
         with latest.lock, notices.caught():
             if (latest.drawing, latest.name) == (drawing, self.name):
                 return  # A second press, before the page had shown the result of the first.

@@ -1,19 +1,16 @@
 """No test here starts a server: a refusal must come before there is one."""
 
+import time
 import tomllib
 
 import pytest
-from streamlit import net_util
-from streamlit.components.v2 import manifest_scanner
-from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from resolver.cli.app import app
 from resolver.errors import InputError
 from resolver.resources import app_folder
 from resolver.tables.limits import FILE_BYTES
 from resolver.ui.server import launch
-from resolver.ui.server.access import check_exposure, read_sign_in
-from resolver.ui.server.launch import serve
+from resolver.ui.server.access import check_exposure, read_sign_in, seconds_left
 
 AUTH = """
 [auth]
@@ -29,7 +26,7 @@ ACCESS = '[access]\nallowed_users = ["Ann@example.org"]\n'
 @pytest.fixture(autouse=True)
 def started(monkeypatch):
     commands = []
-    monkeypatch.setattr(launch, "serve", lambda command, home: commands.append(command))
+    monkeypatch.setattr(launch, "serve", lambda chosen, home, browser: commands.append(chosen))
     monkeypatch.setattr(launch, "_usual_secrets", list)
     return commands
 
@@ -42,16 +39,18 @@ def secrets_file(folder, text):
 
 def test_the_command_is_private_and_silent_by_default(started):
     app()
-    assert {
-        "--server.address=127.0.0.1",
-        "--browser.gatherUsageStats=false",
-        "--server.showEmailPrompt=false",
-        "--client.showErrorLinks=false",
-        "--server.enableCORS=true",
-        "--server.enableXsrfProtection=true",
-    } <= set(started[0])
-    hosts = [flag.split("=")[1] for flag in started[0] if "allowedHosts" in flag]
-    assert hosts == ["localhost", "127.0.0.1", "::1"]
+    app()
+    options = started[0].options
+    assert options["server.address"] == "127.0.0.1"
+    assert options["server.allowedHosts"] == ["localhost", "127.0.0.1", "::1"]
+    assert {name for name, value in options.items() if value is False} == {
+        "browser.gatherUsageStats",
+        "server.showEmailPrompt",
+        "client.showErrorLinks",
+    }
+    assert options["server.enableCORS"] and options["server.enableXsrfProtection"]
+    assert len(started[0].token) >= 32 and started[0].token != started[1].token
+    assert started[0].url(8502) == f"http://127.0.0.1:8502/?token={started[0].token}"
 
 
 def test_so_is_streamlit_run():
@@ -101,21 +100,23 @@ def test_half_a_set_up_is_refused(text, cause, tmp_path, started):
 
 
 def test_with_sign_in_the_public_name_is_the_only_other_host(tmp_path):
-    command = launch.arguments("192.0.2.7", secrets=secrets_file(tmp_path, AUTH + ACCESS))
-    assert "--server.address=192.0.2.7" in command
-    hosts = [flag.split("=")[1] for flag in command if "allowedHosts" in flag]
+    chosen = launch.set_up("192.0.2.7", secrets=secrets_file(tmp_path, AUTH + ACCESS))
+    assert (chosen.options["server.address"], chosen.token) == ("192.0.2.7", None)
+    hosts = chosen.options["server.allowedHosts"]
     assert hosts == ["localhost", "127.0.0.1", "::1", "curator.example.org"]
+    assert chosen.url(8501) == "https://curator.example.org/"
 
 
 @pytest.mark.parametrize(
     ("claims", "admitted"),
     [
         ({"email": "ann@example.org", "email_verified": True}, True),
-        ({"email": "ANN@Example.org"}, True),
+        ({"email": "ANN@Example.org", "email_verified": "true"}, True),
+        ({"email": "ann@example.org"}, False),
         ({"email": "ann@example.org", "email_verified": False}, False),
         ({"email": "ann@example.org", "email_verified": "false"}, False),
-        ({"email": "joann@example.org"}, False),
-        ({"name": "ann@example.org"}, False),
+        ({"email": "joann@example.org", "email_verified": True}, False),
+        ({"name": "ann@example.org", "email_verified": True}, False),
     ],
 )
 def test_who_is_admitted(claims, admitted):
@@ -131,19 +132,12 @@ def test_a_provider_named_with_an_underscore_is_refused_as_streamlit_would():
     )
 
 
-def test_streamlit_asks_no_outside_host_for_this_machines_address(monkeypatch):
-    asked, allowed = [], []
-    monkeypatch.setattr(net_util, "_make_blocking_http_get", lambda url, timeout: asked.append(url))
-    monkeypatch.setattr(net_util, "get_internal_ip", lambda: None)
-    monkeypatch.setattr(net_util, "get_external_ip", net_util.get_external_ip)
-    monkeypatch.setattr(manifest_scanner, "scan_component_manifests", None)
+def test_the_owner_may_vouch_for_a_provider_that_does_not_say_what_it_verified():
+    sign_in = read_sign_in(tomllib.loads(AUTH + ACCESS + "assume_verified = true"))
+    assert sign_in.admits({"email": "ann@example.org"})
+    assert not sign_in.admits({"email": "ann@example.org", "email_verified": False})
 
-    def server(*arguments, **options):
-        allowed.append(is_url_from_allowed_origins("https://elsewhere.example"))
-        net_util.get_external_ip()  # As its welcome message does on 0.0.0.0.
 
-    monkeypatch.setattr("streamlit.web.cli.main", server)
-    monkeypatch.setattr(launch.warm_up, "preload_first_page", lambda listening: None)
-    serve([], None)
-    assert (asked, allowed) == ([], [False])
-    assert manifest_scanner.scan_component_manifests() == []
+def test_a_sign_in_ends_with_its_token():
+    ends = [{"exp": time.time() + 600}, {"exp": time.time() - 1}, {}]
+    assert [seconds_left(it) > 0 for it in ends] == [True, False, False]
