@@ -22,9 +22,9 @@ from resolver.model import Model
 from resolver.pipeline import Explanation, Resolution, run
 from resolver.settings import Settings
 from resolver.tables.frames import AnyFrame
-from resolver.tables.lining_up import spelled_column
+from resolver.tables.lining_up import entity_columns, is_grouped, spelled_column
 from resolver.tables.previous import Previous
-from resolver.tables.profiling.goals import Goal, Suggestion, suggest_goal
+from resolver.tables.profiling.goals import Goal, Suggestion, party_notes, suggest_goal
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE
 
@@ -59,7 +59,15 @@ class Result:
     def notes(self) -> tuple[str, ...]:
         """What the run assumed, which rules gave way, and whether another goal would fit better."""
         advice = (self.suggestion.note,) if self.suggestion else ()
-        return *self.resolution.notes, *(self.previous.notes if self.previous else ()), *advice
+        profiles, kept = self.resolution.profiles, self.previous.notes if self.previous else ()
+        is_guessed = is_grouped(profiles) and not self.settings.only
+        party = party_notes(self.table, profiles) if is_guessed else ()
+        return *party, *self.resolution.notes, *kept, *advice
+
+    @property
+    def entity_columns(self) -> list[str]:
+        """The columns that were taken to say what an entity is."""
+        return list(entity_columns(self.resolution.profiles))
 
     @cached_property
     def suggestion(self) -> Suggestion | None:
@@ -68,6 +76,8 @@ class Result:
         if settings.only or settings.reference is not None or settings.one_per_source:
             return None
         found = suggest_goal(self.table, profiles)
+        if found.goal is not Goal.LIST and (settings.each_row or is_grouped(profiles)):
+            return None
         is_done = found.goal is Goal.SPELLINGS and found.name == spelled_column(profiles)
         return None if found.goal is Goal.UNIQUE or is_done else found
 

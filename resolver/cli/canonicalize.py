@@ -96,10 +96,10 @@ def _results(
 
     from resolver import canonical
     from resolver.canonical.results import Results
-    from resolver.tables.profile import profile
+    from resolver.tables.profile import profile, without_guessed_party
 
     labels, ids = pd.factorize(entities)
-    profiles = profile(records, settings)
+    profiles = profile(records, without_guessed_party(settings))
     rules = canonical.fit_rules(records, labels, profiles, settings, costs=costs)
     chosen = canonical.canonicalize(records, labels, profiles, rules)
     return Results(chosen, ids, np.ones(len(records)))

@@ -37,6 +37,7 @@ class HardRules:
     def of(cls, settings: Settings, profiles: Sequence[ColumnProfile]) -> "HardRules":
         """The rules of settings whose columns are spelled as in the table."""
         joins_copies = bool(settings.only) or spelled_column(profiles) is not None
+        joins_copies = joins_copies or any(it.event for it in profiles)
         return cls(settings.must_agree, settings.always_same, joins_copies)
 
     @classmethod

@@ -10,7 +10,7 @@ from resolver.aliases import Dictionary
 from resolver.core.staging import staged
 from resolver.core.wording import counted
 from resolver.errors import InputError
-from resolver.project.decisions.configuration import checked, pack_profiles
+from resolver.project.decisions.configuration import checked, first_profiles
 from resolver.project.store import database, history, origins, rows, search_index
 from resolver.project.store.clustering import Clustering
 from resolver.project.store.keys import Key
@@ -49,7 +49,7 @@ def create(
     previous = settings.previous if previous is None else previous
     earlier = None if previous is None else Previous.read(previous, records)
     settings = checked(replace(settings, previous=None), layout, gold_column)
-    profiles = pack_profiles(records, settings)
+    settings, profiles = first_profiles(records, settings)
     with staged([path]) as (temporary,):
         with database.creating(temporary) as db:
             history.start(db, name)

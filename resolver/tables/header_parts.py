@@ -24,6 +24,7 @@ _PARTS = {
 }
 _PART_OF_WORD = {word: part for part, words in _PARTS.items() for word in words.split()}
 _UNITS = {"currency", "ccy", "curr", "wahrung", "waehrung", "devise", "moneda", "unit", "uom"}
+_UNITS |= {"moeda", "valuta", "divisa", "waluta", "валюта"}
 _LABELS = {"type", "label", "kind", "typ", "art", "tipo", *_UNITS}
 _COORDINATES = {"lat", "latitude", "lon", "lng", "long", "longitude"}
 _AMOUNTS = {"amount", "amt", "total", "paid", "payment", "spend", "revenue", "sales", "quantity"}

@@ -25,9 +25,19 @@ def lined_up(records: Records, profiles: Sequence[ColumnProfile]) -> Records:
     return replace(records, cells=cells)
 
 
+def entity_columns(profiles: Iterable[ColumnProfile]) -> tuple[str, ...]:
+    """The compared columns. Of two that are paired, ours stands for both."""
+    return tuple(it.name for it in profiles if it.evidence and not it.paired_with)
+
+
+def is_grouped(profiles: Iterable[ColumnProfile]) -> bool:
+    """Whether the rows are events, such as payments, that are grouped by their party."""
+    return any(it.event for it in profiles)
+
+
 def spelled_column(profiles: Iterable[ColumnProfile]) -> str | None:
     """The compared column, if there is just one besides those that are paired with it."""
-    compared = [it.name for it in profiles if it.evidence and not it.paired_with]
+    compared = entity_columns(profiles)
     return compared[0] if len(compared) == 1 else None
 
 

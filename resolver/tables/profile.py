@@ -25,8 +25,10 @@ from resolver.tables.normalising.placeholders import is_doubtful, key, looks_mad
 from resolver.tables.normalising.quantities import has_decimal_comma
 from resolver.tables.normalising.remnants import shown_digits
 from resolver.tables.numbered import numbered_sets
+from resolver.tables.profiling.amount_styles import with_amount_style
 from resolver.tables.profiling.guessing import Guess, guess_kind, guess_name_part, header_hint
 from resolver.tables.profiling.pairing import joined, paired_columns
+from resolver.tables.profiling.parties import Ledger
 from resolver.tables.profiling.row_ids import row_id_reason
 from resolver.tables.profiling.shared_defaults import SharedDefaults
 from resolver.tables.profiling.wide import narrowed
@@ -34,9 +36,10 @@ from resolver.tables.records import Records
 from resolver.tables.references.columns import are_references, is_tag
 from resolver.tables.texts import matches
 
-__all__ = ["ColumnProfile", "check_compared", "profile"]
+__all__ = ["ColumnProfile", "check_compared", "profile", "without_guessed_party"]
 
 NOTHING_COMPARED = "No column is compared, so no records could match. Compare at least one."
+CARRIED = "Carried along, not compared."
 SAMPLE_SIZE = 500
 # How many phone numbers, and as many international ones, tell a column's regions.
 PHONES = 100
@@ -72,6 +75,11 @@ def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnP
     return tuple(found[name] for name in records.attributes)
 
 
+def without_guessed_party(settings: Settings) -> Settings:
+    """Settings under which a table is grouped by a party only if `only` names it."""
+    return replace(settings, each_row=settings.each_row or not settings.only)
+
+
 def check_compared(profiles: Sequence[ColumnProfile], settings: Settings) -> None:
     """Refuse settings that leave out every column, and so could merge nothing."""
     left_out = any(settings.compares(it.name) is False for it in profiles)
@@ -85,11 +93,28 @@ def _profiles(records: Records, settings: Settings) -> tuple[ColumnProfile, ...]
         records.attributes,
         records.cells,
     )
-    alone = {it.name: it for it in found}
+    alone, settings = _as_ledger(Ledger(records, found, settings), settings)
     columns = [records.distinct(name) for name in records.attributes]
     defaults = SharedDefaults(columns, alone)
     profiles = [_profile_in_table(it, alone[it.name], settings, defaults) for it in columns]
     return _with_sets(narrowed(profiles, columns, settings))
+
+
+def _as_ledger(ledger: Ledger, settings: Settings) -> tuple[dict[str, ColumnProfile], Settings]:
+    """If the rows are a party's events: profiles and settings that compare only its columns."""
+    party, found = ledger.grouping(), {it.name: it.profile for it in ledger.columns}
+    for it in ledger.columns:
+        if it.money:
+            found[it.name] = with_amount_style(it, ledger.columns, settings.column(it.name))
+    if party is None:
+        return found, settings
+    for name in found.keys() - party.columns:
+        found[name] = replace(found[name], evidence=False, reason=CARRIED)
+    for name, event in party.events.items():
+        found[name] = replace(found[name], event=event)
+        if event == "amount" and settings.column(name).kind is None:
+            found[name] = replace(found[name], kind=Kind.NUMBER)
+    return found, replace(settings, only=party.columns)
 
 
 def _with_sets(profiles: Sequence[ColumnProfile]) -> tuple[ColumnProfile, ...]:
@@ -138,7 +163,7 @@ def _profile_alone(column: Column, records: Records, settings: Settings) -> Colu
 
     wanted = settings.compares(column.name)
     if wanted is False:
-        reason = "Carried along, not compared." if settings.only else "Ignored, as you asked."
+        reason = CARRIED if settings.only else "Ignored, as you asked."
         return replace(found, evidence=False, reason=reason)
     if wanted is None and is_tag(column.name) and are_references(records.attributes):
         return replace(

@@ -21,7 +21,8 @@ from resolver.project.store.state import Session, State, Step
 from resolver.project.views import values
 from resolver.project.views.offers import rule_offers
 from resolver.settings import Rule, Settings
-from resolver.tables.profile import check_compared, profile
+from resolver.tables.lining_up import entity_columns, is_grouped
+from resolver.tables.profile import check_compared, profile, without_guessed_party
 from resolver.tables.records import Records
 
 PREVIEWED_ENTITIES = 500
@@ -68,9 +69,11 @@ def change_settings(
             state.expect(expected)
             old = state.settings
             new = checked(change(state), state.layout, state.gold_column)
+            if new.each_row and is_grouped(state.profiles) and new.only == old.only:
+                new = replace(new, only=())
             profiles = None
             if _for_profiles(new) != _for_profiles(old):
-                profiles = pack_profiles(state.records(), new, strict=True)
+                profiles = pack_profiles(state.records(), new)
         if new == old and also is None:
             return
         with session.writing(expected) as now:
@@ -102,13 +105,24 @@ def checked(settings: Settings, layout: Layout, gold: str | None) -> Settings:
     return settings
 
 
-def pack_profiles(records: Records, settings: Settings, strict: bool = False) -> bytes:
-    """The stored profiles. If `strict`, settings that compare no column are refused."""
+def pack_profiles(records: Records, settings: Settings) -> bytes:
+    """The stored profiles. Settings that compare no column are refused."""
+    check_sources(records, settings)
+    profiles = profile(records, without_guessed_party(settings))
+    check_compared(profiles, settings)
+    return parts.pack_json([one.to_dict() for one in profiles])
+
+
+def first_profiles(records: Records, settings: Settings) -> tuple[Settings, bytes]:
+    """A new project's settings and stored profiles.
+
+    A ledger's party is guessed only here and kept as `only`, so later records cannot change it.
+    """
     check_sources(records, settings)
     profiles = profile(records, settings)
-    if strict:
-        check_compared(profiles, settings)
-    return parts.pack_json([one.to_dict() for one in profiles])
+    if is_grouped(profiles) and not settings.only:
+        settings = replace(settings, only=entity_columns(profiles))
+    return settings, parts.pack_json([one.to_dict() for one in profiles])
 
 
 def preview_column(
@@ -154,6 +168,7 @@ def _for_profiles(settings: Settings) -> Settings:
         reference=settings.reference,
         map=settings.map,
         only=settings.only,
+        each_row=settings.each_row,
     )
 
 
@@ -173,6 +188,10 @@ def _described(old: Settings, new: Settings) -> str:
     if old.only != new.only:
         names = listed([quoted(it) for it in new.only])
         changed.append(f"the compared columns to {f'only {names}' if names else 'all'}")
+    elif old.each_row != new.each_row:
+        changed.append(f"the search for duplicate rows to {'on' if new.each_row else 'off'}")
+    if (old.total, old.by) != (new.total, new.by):
+        changed.append("the totals")
     if old.reference != new.reference:
         changed.append(f"the list to {'none' if new.reference is None else quoted(new.reference)}")
     if old.map != new.map:

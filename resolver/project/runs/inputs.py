@@ -15,6 +15,7 @@ from resolver.project.store.matching import fingerprint, read_aliases, read_mode
 from resolver.project.store.roster import Roster
 from resolver.project.store.state import State
 from resolver.settings import Settings
+from resolver.tables.profile import without_guessed_party
 from resolver.tables.records import Records
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Inputs:
         return cls(
             records=state.records(),
             roster=state.roster,
-            settings=state.settings,
+            settings=without_guessed_party(state.settings),
             constraints=as_constraints(_judged_once(state.ledger.decisions)),
             model=read_model(state.part(Key.MODEL)),
             aliases=read_aliases(state.part(Key.ALIASES)),

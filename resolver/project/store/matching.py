@@ -20,7 +20,8 @@ def for_matching(settings: Settings) -> Settings:
     """The settings without those that only choose canonical values."""
     for name in settings.columns:
         settings = settings.with_column(name, rule=None, costs=None, date_column=None, sources=None)
-    return replace(settings, columns=dict(sorted(settings.columns.items())), groups=None)
+    columns = dict(sorted(settings.columns.items()))
+    return replace(settings, columns=columns, groups=None, total=(), by=None)
 
 
 def fingerprint(state: State) -> str:

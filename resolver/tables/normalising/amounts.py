@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
+from resolver.tables.normalising.folding import plain
 from resolver.tables.normalising.quantities import decimal_halves
 from resolver.tables.normalising.wordlists import lines
 
@@ -21,6 +22,13 @@ _CODE_AND_SIGN = re.compile(r"([A-Z]{3}) ?[-(]?[$£€¥]")
 _MINUS = "-−–"
 _LONGEST = 80
 _SIDE = re.compile(r"(?i)^(cr|dr|db)\b\.? ?|(?<![^\W\d])(cr|dr|db|credit|debit)\.?$")
+_SIDES = dict.fromkeys(("d", "dr", "db", "debit", "debito", "s", "soll", "af"), "debit")
+_SIDES |= dict.fromkeys(("c", "cr", "credit", "credito", "h", "haben", "bij"), "credit")
+# Other codes are also words: "TOP", "ALL".
+_IN_HEADER = re.compile(
+    r"[A-Z]{0,2}\$|[€£₹₽₩]|(?<=\()[A-Z]{3}(?=\))"
+    r"|(?i:(?<![a-z])(?:usd|eur|gbp|chf|cad|aud|nzd|jpy|cny|inr|brl|sek|nok|dkk|pln)(?![a-z]))"
+)
 _SAME_MEASURE = {"lbs": "lb", "hrs": "h", "hours": "h"}
 # "k", "m" and "bn" are left out, since they may multiply the number.
 _MEASURES = {"%", "kg", "g", "mg", "t", "lb", "oz", "km", "cm", "mm", "ft", "l", "ml", "h", "min"}
@@ -61,7 +69,7 @@ def read_amount(text: str, decimal_comma: bool = False) -> Amount | None:
     before, after = (found[it].strip(f" .+(){_MINUS}") for it in ("before", "after"))
     written, unit = before or after, standard_unit(before or after)
     if before and after and standard_unit(after) != unit:
-        if not (is_shared_sign(before) and standard_unit(after) in _currencies()):
+        if not _may_mean(before, standard_unit(after)):
             return None
         written, unit, before = after, standard_unit(after), ""  # "$5 CAD"
     elif (coded := _CODE_AND_SIGN.fullmatch(written)) and coded[
@@ -90,9 +98,31 @@ def is_currency(unit: str) -> bool:
     return is_sign or unit in _currencies() or unit in _SHARED
 
 
-def is_shared_sign(written: str) -> bool:
-    """Whether several currencies are written so. A code beside it then says which is meant."""
-    return written.casefold() in {"$", "£", *_SHARED}
+def unit_beside(written: str, stated: str) -> str:
+    """The unit of an amount that is `written` with one, if a header or a column states one too.
+
+    >>> unit_beside("$", "cad"), unit_beside("$", "eur"), unit_beside("", "eur")
+    ('cad', 'usd', 'eur')
+    """
+    return stated if not written or _may_mean(written, stated) else standard_unit(written)
+
+
+def header_currency(header: str) -> str:
+    """The currency that a header gives by its sign or code, as in "Cost (£)"; else ""."""
+    found = {standard_unit(it) for it in _IN_HEADER.findall(header)} & _currencies().keys()
+    return found.pop() if len(found) == 1 else ""
+
+
+def side_of(text: str) -> str:
+    """Either "debit" or "credit" for a cell that says only that, and else ""."""
+    return _SIDES.get(plain(text).strip(" ."), "")
+
+
+def _may_mean(written: str, unit: str) -> bool:
+    """Whether a sign that several currencies share can stand for this one."""
+    if written == "$":
+        return unit in _currencies() and unit not in ("eur", "gbp", "chf", "jpy", "cny", "inr")
+    return written.casefold() in _SHARED and unit in _currencies()
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 
@@ -13,6 +13,9 @@ from resolver.tables.column import Column
 from resolver.tables.normalising.dates import LAST_YEAR
 from resolver.tables.normalising.placeholders import key, known_placeholder, may_be_placeholders
 from resolver.tables.normalising.wordlists import words
+
+Event = Literal["amount", "date", "detail"]
+"""What a column says of a ledger's row. The one "date" is that on which the event happened."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,12 @@ class ColumnProfile:
     paired_with: str | None = None
     # Whether the user made that pair. Entities then have only the other column.
     merged: bool = False
+    # Set if the table is grouped by its party, and this column describes the row and not the party.
+    event: Event | None = None
+    # Whether amounts marked DR are negative, as they are where none is marked CR.
+    debit_negative: bool = False
+    # The column that says whether each of this column's amounts is a debit or a credit.
+    side_column: str | None = None
 
     def is_placeholder(self, value: str) -> bool:
         """Whether a cell is blank or stands for a missing value."""

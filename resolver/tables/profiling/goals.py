@@ -10,30 +10,26 @@ from shlex import quote
 
 import numpy as np
 import pandas as pd
-from rapidfuzz.fuzz import ratio
-from rapidfuzz.process import cdist
 
 from resolver.core.arrays import Ints
 from resolver.core.kinds import Kind
-from resolver.core.wording import counted, quoted
+from resolver.core.wording import counted, listed, quoted
 from resolver.settings import Rule, Settings
 from resolver.tables.column import Column
 from resolver.tables.header_parts import adds_up
-from resolver.tables.lining_up import lined_up
+from resolver.tables.lining_up import entity_columns, is_grouped, lined_up
 from resolver.tables.normalising.column_profile import ColumnProfile
-from resolver.tables.normalising.folding import fold
 from resolver.tables.profiling.guessing import header_hint
+from resolver.tables.profiling.ledger_columns import looseness
+from resolver.tables.profiling.ledger_headers import name_columns, party_noun
+from resolver.tables.profiling.parties import LOOSE, Ledger, variants
 from resolver.tables.profiling.partners import best_partners
 from resolver.tables.records import Records
 
-LEAST_ROWS, MOST_SOURCES, MOST_COMPARED = 20, 3, 1500
+LEAST_ROWS, MOST_SOURCES = 20, 3
 MOST_COLUMNS = 3
 # A column repeats if its mean value has this many rows.
 REPEATS = 2
-# Two spellings of this similarity, out of 100, are probably one name.
-ALIKE = 85
-# In a ledger, this share of the rows differ in a date or an amount from others of their name.
-EVENTS = 0.5
 # Of the rows that find a partner in a list, this share find one that another has found already.
 CROWDED = 0.1
 _NAMES = (Kind.NAME, Kind.ORGANISATION, Kind.TEXT, Kind.CATEGORY, Kind.ADDRESS)
@@ -45,36 +41,45 @@ class Goal(StrEnum):
     UNIQUE = "unique"
     SPELLINGS = "spellings"
     LIST = "list"
+    PARTY = "party"
 
     @staticmethod
-    def of(settings: Settings) -> "Goal":
-        """The goal that these settings pursue."""
+    def of(settings: Settings, profiles: Sequence[ColumnProfile] = ()) -> "Goal":
+        """The goal that these settings pursue in a table with these profiles."""
         if settings.reference is not None:
             return Goal.LIST
+        if settings.only and (settings.total or (len(settings.only) > 1 and is_grouped(profiles))):
+            return Goal.PARTY
         return Goal.SPELLINGS if len(settings.only) == 1 else Goal.UNIQUE
 
-    def starting_from(self, settings: Settings) -> Settings:
+    def starting_from(self, settings: Settings, profiles: Sequence[ColumnProfile]) -> Settings:
         """The settings without what served another goal. Totals would count duplicates twice."""
-        if (now := Goal.of(settings)) is self:
+        if (now := Goal.of(settings, profiles)) is self:
             return settings
-        if now is Goal.SPELLINGS:
+        if now in (Goal.SPELLINGS, Goal.PARTY) or is_grouped(profiles):
             for name in [name for name, it in settings.columns.items() if it.rule is Rule.SUM]:
                 settings = settings.with_column(name, rule=None)
-            settings = replace(settings, only=())
-        return replace(settings, reference=None, one_per_source=False)
+            settings = replace(settings, only=(), total=(), by=None)
+        return replace(settings, reference=None, one_per_source=False, each_row=False)
 
 
 @dataclass(frozen=True)
 class Suggestion:
-    """`name` is the column to clean, or the source that is the list."""
+    """`name` is the column to clean, a party's first column, or the source that is the list."""
 
     goal: Goal
     reason: str
     name: str | None = None
+    details: tuple[str, ...] = ()
+    """A party's further columns."""
+    sure: bool = True
+    """If not, the goal is only offered."""
 
     @property
     def note(self) -> str:
         """The suggestion as advice for the command line."""
+        if self.goal is Goal.PARTY and self.name:
+            return f"{self.reason} To group them by it, add {_only([self.name, *self.details])}"
         advice = {
             Goal.SPELLINGS: "For one clean spelling of each, add --only",
             Goal.LIST: "To match each row to that list, add --reference",
@@ -86,10 +91,48 @@ def suggest_goal(records: Records, profiles: Sequence[ColumnProfile]) -> Suggest
     """The likeliest goal for a table with these profiles, and why."""
     records = lined_up(records, profiles)
     own = [it for it in profiles if not it.paired_with]
-    found = _list(records, own) or _spellings(records, own) if len(records) >= LEAST_ROWS else None
-    return found or Suggestion(
+    is_long = len(records) >= LEAST_ROWS
+    if is_long and (found := _list(records, own)):
+        return found
+    if is_grouped(own):
+        name, *details = entity_columns(own)
+        reason = "The same names come with different amounts or dates, as in a ledger."
+        return Suggestion(Goal.PARTY, reason, name, tuple(details))
+    return (is_long and (_spellings(records, own) or _party(records, own))) or Suggestion(
         Goal.UNIQUE, "The rows seem to describe things, of which some may be listed twice."
     )
+
+
+def party_sentence(profiles: Sequence[ColumnProfile]) -> str:
+    """What one entity is in a table that is grouped by its party, and what is carried along."""
+    columns = entity_columns(profiles)
+    noun = next(filter(None, map(party_noun, name_columns(profiles))), "party")
+    carried = [quoted(it.name) for it in profiles if not it.evidence and not it.paired_with]
+    article, verb = "an" if noun[0] in "aeio" else "a", "is" if len(carried) == 1 else "are"
+    said = f"One entity is {article} {noun}: {listed([quoted(it) for it in columns], 8)}."
+    return f"{said} {listed(carried, 8)} {verb} carried along." if carried else said
+
+
+def party_notes(records: Records, profiles: Sequence[ColumnProfile]) -> list[str]:
+    """For the command line: the party that was guessed, and the options for another result."""
+    own = [it for it in profiles if not it.paired_with]
+    ours = set(entity_columns(own))
+    parties = Ledger(lined_up(records, profiles), own, Settings()).parties()
+    others = [it.columns for it in parties if it.columns[0] not in ours][:1]
+    instead = [f"To group by {quoted(it[0])} instead, add {_only(it)}." for it in others]
+    return [party_sentence(profiles), " ".join([*instead, "For duplicate rows, add --each-row."])]
+
+
+def _only(columns: Sequence[str]) -> str:
+    return " ".join(f"--only {quote(it)}" for it in columns)
+
+
+def _party(records: Records, profiles: Sequence[ColumnProfile]) -> Suggestion | None:
+    """For a table in doubt: the rows stay as they are, and grouping them is offered."""
+    for party in Ledger(records, profiles, Settings()).parties():
+        reason = f"The rows may be events, since {quoted(party.columns[0])} repeats in them."
+        return Suggestion(Goal.PARTY, reason, party.columns[0], party.columns[1:], sure=False)
+    return None
 
 
 def _list(records: Records, profiles: Sequence[ColumnProfile]) -> Suggestion | None:
@@ -157,8 +200,8 @@ def _spellings(records: Records, profiles: Sequence[ColumnProfile]) -> Suggestio
     ]
     if len(profiles) > 1 and not (events and all(_is_loose(it, events) for it in names)):
         return None
-    variants, name = max(((_variants(it), it.name) for it in names), default=(0, ""))
-    if variants < 3:
+    alike, name = max(((variants(it), it.name) for it in names), default=(0, ""))
+    if alike < 3:
         return None
     column = columns[name]
     reason = (
@@ -171,22 +214,8 @@ def _spellings(records: Records, profiles: Sequence[ColumnProfile]) -> Suggestio
 
 def _is_loose(column: Column, events: Sequence[Column]) -> bool:
     """Whether the rows of one name differ in their dates and numbers, as duplicates would not."""
-    return bool(np.median([_looseness(column, it) for it in events]) >= EVENTS)
+    return bool(np.median([looseness(_keys(column), _keys(it)) for it in events]) >= LOOSE)
 
 
-def _looseness(column: Column, other: Column) -> float:
-    """Of the rows that repeat a value of `column`, the share with a new value in `other`."""
-    rows = np.flatnonzero((column.counts[column.codes] > 0) & (other.counts[other.codes] > 0))
-    own = column.codes[rows].astype(np.int64)
-    pairs, counts = np.unique(own * len(other.values) + other.codes[rows], return_counts=True)
-    commonest = np.zeros(len(column.values), dtype=np.int64)
-    np.maximum.at(commonest, pairs // len(other.values), counts)
-    return float((len(rows) - commonest.sum()) / max(len(rows) - np.count_nonzero(commonest), 1))
-
-
-def _variants(column: Column) -> int:
-    """How many of the commonest values look like a more common one, with the same digits."""
-    texts = [fold(it[:100]) for it in column.values[column.by_frequency[:MOST_COMPARED]]]
-    digits = pd.factorize(np.array(["".join(filter(str.isdigit, it)) for it in texts], object))[0]
-    alike = cdist(texts, texts, scorer=ratio, score_cutoff=ALIKE, dtype=np.uint8) > 0
-    return int(np.tril(alike & (digits[:, None] == digits), -1).any(axis=1).sum())
+def _keys(column: Column) -> Ints:
+    return np.where(column.counts[column.codes] > 0, column.codes, -1)

@@ -18,7 +18,7 @@ def suggested(records):
     ("sample", "expected"),
     [
         *((it, (Goal.UNIQUE, None)) for it in SAMPLES.values()),
-        (PAYMENTS, (Goal.SPELLINGS, "supplier")),
+        (PAYMENTS, (Goal.PARTY, "supplier")),
         (INVOICES, (Goal.LIST, "register")),
     ],
 )
@@ -27,18 +27,18 @@ def test_each_sample_gets_its_goal(sample, expected):
     assert suggested(read_records(sample.paths[::-1])) == expected
 
 
-def test_a_ledger_without_variants_needs_no_cleaning():
+def test_a_ledger_without_variants_is_grouped_too():
     sample = ledger(1000)
     frame = sample.records.assign(
         supplier=sample.records.groupby(sample.labels)["supplier"].transform("first")
     )
-    assert suggested(Records.from_frame(frame)) == (Goal.UNIQUE, None)
+    assert suggested(Records.from_frame(frame)) == (Goal.PARTY, "supplier")
 
 
 def test_a_ledger_may_describe_each_payment():
     frame = ledger(1000).records
     frame["description"] = "Order of goods number " + frame["record_id"]
-    assert suggested(Records.from_frame(frame)) == (Goal.SPELLINGS, "supplier")
+    assert suggested(Records.from_frame(frame)) == (Goal.PARTY, "supplier")
 
 
 def test_two_lists_that_match_one_to_one_are_no_lookup():

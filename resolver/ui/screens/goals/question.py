@@ -11,6 +11,7 @@ from resolver.core.kinds import Kind
 from resolver.project import About
 from resolver.settings import Rule, Settings
 from resolver.tables.header_parts import adds_up
+from resolver.tables.lining_up import is_grouped
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.profiling.goals import Goal, Suggestion
 from resolver.ui.widgets import common
@@ -45,6 +46,8 @@ def ask(
     """The question, starting at the `suggestion` or else at what the settings pursue."""
     own = settings.reference or next(iter(settings.only), None)
     start = suggestion or Suggestion(Goal.of(settings), "", own)
+    if start.goal is Goal.PARTY:
+        start = replace(start, goal=Goal.SPELLINGS if start.sure else Goal.UNIQUE)
     st.subheader("What should come out?", anchor=False)
     goal: Goal = st.radio(
         "What should come out?",
@@ -81,7 +84,9 @@ def settle(
     """The settings for an answer, asking for what it still needs; None if it cannot be had."""
     if answer.goal is Goal.LIST and answer.reference is None:
         return None
-    settings = replace(answer.goal.starting_from(settings), reference=answer.reference)
+    settings = replace(answer.goal.starting_from(settings, profiles), reference=answer.reference)
+    if answer.goal is Goal.UNIQUE and is_new and is_grouped(profiles):
+        settings = replace(settings, each_row=True)
     if answer.goal is not Goal.SPELLINGS:
         return settings
     merged = {it.name: it.paired_with for it in profiles if it.merged}
