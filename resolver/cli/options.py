@@ -85,6 +85,14 @@ By = Annotated[
     str | None,
     typer.Option("--by", metavar="COL", help="Break the totals down by it; a date by its year."),
 ]
+OtherNames = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--other-names",
+        metavar="COL",
+        help="A column of aliases or former names, if not as guessed. May be repeated.",
+    ),
+]
 Ignore = Annotated[
     list[str] | None,
     typer.Option("--ignore", metavar="COL", help="A column that is no evidence. May be repeated."),

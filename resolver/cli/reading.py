@@ -45,7 +45,7 @@ def _records(
     tables: Sequence[Table], ids: Sequence[str] | None, source: str | None, settings: Settings
 ) -> tuple[Records, Settings]:
     own = _id_columns(tables, ids or (), settings.map)
-    records = to_records(tables, own, source)
+    records = to_records(tables, own, source, settings.reference, note)
     settings = settings.for_columns(records.cells.columns)
     # A pair of id columns has done its work by naming a file's id.
     named = {records.id_column, *records.other_ids}

@@ -36,6 +36,7 @@ def _run_options(
     ignore: options.Ignore = None,
     must_agree: options.MustAgree = None,
     always_same: options.AlwaysSame = None,
+    other_names: options.OtherNames = None,
     each_row: options.EachRow = False,
     total: options.Total = None,
     by: options.By = None,
@@ -56,7 +57,7 @@ def _run_options(
 ) -> dict[str, RunOptions]:
     settings = options.load_settings(
         settings_file, ignore, one_per_source, reference, map, only, must_agree, always_same
-    ).with_options(each_row=each_row, total=total or (), by=by)
+    ).with_options(each_row=each_row, total=total or (), by=by, other_names=other_names or None)
     if threshold is not None:
         settings = replace(settings, threshold=threshold)
     files = previous, model, aliases, settings_file

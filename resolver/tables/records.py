@@ -25,6 +25,12 @@ class BadIds(InputError):
     """A column that was named as the id is blank somewhere, or repeats."""
 
 
+class RepeatedIds(BadIds):
+    """Ids repeat. `source` is the one source that has all such rows, if there is one."""
+
+    source: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Records:
     """Rows with unique ids; the engine refers to them by position."""
@@ -81,7 +87,7 @@ class Records:
             numbers = pd.RangeIndex(first_number, first_number + len(cells))
             ids = numbers.astype(TEXT).to_numpy(dtype=object)
         else:
-            ids = _checked_ids(table, id)
+            ids = _checked_ids(table, id, source)
         sources = None if source is None else cells[source].to_numpy(dtype=object)
         return cls(ids, cells, sources, id, source)
 
@@ -102,7 +108,11 @@ class Records:
             names += [name for name in frame.columns if name not in names]
             own_source = None if source is None else match_column(frame.columns, source)
             own_id = id.get(label) if isinstance(id, Mapping) else id
-            part = cls.from_table(replace(table, frame=frame), own_id, own_source)
+            try:
+                part = cls.from_table(replace(table, frame=frame), own_id, own_source)
+            except RepeatedIds as error:
+                error.source = label
+                raise
             sources = np.full(len(part), label, dtype=object)
             if part.sources is not None:
                 sources = np.where(part.sources == "", sources, f"{label}:" + part.sources)
@@ -191,7 +201,7 @@ def _stack(frames: Sequence[pd.DataFrame], names: list[str]) -> pd.DataFrame:
     return pd.concat(filled, ignore_index=True)
 
 
-def _checked_ids(table: Table, column: str) -> Strings:
+def _checked_ids(table: Table, column: str, source: str | None) -> Strings:
     ids = table.frame[column]
     advice = "Give each record its own id, or name no id column to have the records numbered."
     blank = np.flatnonzero(ids.str.strip() == "")
@@ -202,5 +212,11 @@ def _checked_ids(table: Table, column: str) -> Strings:
         first, others = repeats.iloc[0], repeats.nunique() - 1
         more = f", like {counted(others, 'other id')}" if others else ""
         where = table.at(np.flatnonzero(ids == first))
-        raise BadIds(f"{where}: the id {quoted(first)} is repeated{more}. {advice}")
+        error = RepeatedIds(
+            f"{where}: the id {quoted(first)} is repeated{more}. {advice} "
+            "Only a list that is named as the reference may have a row for each name of an id."
+        )
+        if source and len(own := table.frame[source][ids.duplicated(keep=False)].unique()) == 1:
+            error.source = own[0] or None
+        raise error
     return ids.to_numpy(dtype=object)

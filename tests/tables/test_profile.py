@@ -88,7 +88,7 @@ def overwrite(table, column, value, rows):
         (Kind.PHONE, ["(212)\n555-0187", "212-555-0143; 212-555-0144; 212-555-0145"]),
         (Kind.EMAIL, ["a.b@example.org; c.d@example.org; e.f@example.org"]),
         (Kind.LIST, ["Kosel, S and Bulk, S F", "Xi, L and Ranga, V and Kvale, P"]),
-        (Kind.LIST, ["actor,camera department", "writer,art department"]),
+        (Kind.LIST, ["actor,camera department", "writer,sound department"]),
         (Kind.TEXT, ["Mary Holt for Mayor", "James Wren for the Senate"]),
         (Kind.TEXT, ["Lisbon", "Kraków", "Osaka"]),
     ],

@@ -14,6 +14,7 @@ from resolver.errors import InputError
 from resolver.project.store import rows
 from resolver.project.store.clustering import evenly
 from resolver.project.store.state import State
+from resolver.tables.alias_rows import OTHER_NAMES, with_one_row_per_id
 from resolver.tables.cells import TEXT
 from resolver.tables.frames import AnyFrame, as_pandas
 from resolver.tables.lining_up import renamed
@@ -198,12 +199,26 @@ def _conformed(state: State, sheet: Sheet, drop_unknown: bool) -> Sheet:
     column = layout.source_column
     if sheet.named and column and column not in frame and not layout.prefixed:
         frame = frame.assign(**{column: source})
+    id_column = _id_column(state, frame, source)
     return replace(
         sheet,
-        table=replace(sheet.table, frame=frame),
+        table=_without_alias_rows(state, replace(sheet.table, frame=frame), id_column, source),
         source=source,
-        id_column=_id_column(state, frame, source),
+        id_column=id_column,
         dropped=tuple(unknown),
+    )
+
+
+def _without_alias_rows(state: State, table: Table, id: str | None, source: str | None) -> Table:
+    """The table with one row for each id of the reference, as when the project was made."""
+    layout = state.layout
+    return with_one_row_per_id(
+        table,
+        id,
+        layout.source_column,
+        state.settings.reference,
+        source if layout.prefixed else None,
+        may_add_column=OTHER_NAMES in layout.columns,
     )
 
 

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from resolver.core import sqlite
 from resolver.core.wording import listed
 from resolver.errors import InputError
+from resolver.tables.alias_rows import with_one_row_per_id
 from resolver.tables.databases.database import Database
 from resolver.tables.reading import archives, not_tables, parquet, workbook
 from resolver.tables.reading.files import File, Input, opened, read_text
@@ -110,16 +111,31 @@ def read_records(
     return to_records(read_tables(files, options, note), id, source)
 
 
-def to_records(tables: Sequence[Table], id: IdColumns = None, source: str | None = None) -> Records:
-    """The records of one table, or of several as sources with ids `<file stem>:<id>`."""
+def to_records(
+    tables: Sequence[Table],
+    id: IdColumns = None,
+    source: str | None = None,
+    reference: str | None = None,
+    note: Note | None = None,
+) -> Records:
+    """The records of one table, or of several as sources with ids `<file stem>:<id>`.
+
+    Rows of the `reference` that repeat an id are one record, and `note` is told so.
+    """
     if not any(len(table.frame) for table in tables):
         names = " and ".join(table.name for table in tables) or "The input"
         where = "" if any(it.origin for it in tables) else " below the header"
         raise InputError(f"{names}: there are no records{where}.")
-    if len(tables) == 1:
-        own = id.get(source_labels(tables)[0]) if isinstance(id, Mapping) else id
-        return Records.from_table(tables[0], own, source)
-    return Records.from_sources(dict(zip(source_labels(tables), tables, strict=True)), id, source)
+    found = {}
+    for label, table in zip(source_labels(tables), tables, strict=True):
+        own = id.get(label) if isinstance(id, Mapping) else id
+        prefix = label if len(tables) > 1 else None
+        found[label] = with_one_row_per_id(table, own, source, reference, prefix)
+        if note is not None and found[label] is not table:
+            note(found[label].notes[-1])
+        if prefix is None:
+            return Records.from_table(found[label], own, source)
+    return Records.from_sources(found, id, source)
 
 
 def source_labels(tables: Sequence[Table]) -> list[str]:
