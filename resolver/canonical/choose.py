@@ -11,7 +11,9 @@ import pyarrow as pa
 
 from resolver.canonical.choosing.entities import Entities
 from resolver.canonical.combining import Sums, all_values
+from resolver.canonical.contact_lists import ContactList, contact_lists
 from resolver.canonical.groups import Pins, choose_rows
+from resolver.canonical.name_parts import without_family_names
 from resolver.canonical.rules import ColumnSet, Rules
 from resolver.canonical.sets import FilledSet
 from resolver.core.arrays import Bools, Ints, Strings
@@ -45,6 +47,8 @@ class Canonical:
     """The records as they were given."""
     twins: Mapping[str, str]
     """The columns that only repeat another's values, since the two were guessed to be a pair."""
+    lists: Sequence[ContactList] = ()
+    """The phones and emails of which some entity may have several in one cell."""
 
     @property
     def records(self) -> Records:
@@ -124,7 +128,8 @@ def canonicalize(
         if it.name not in rules.chosen
     }
     own = [it for it in profiles if not it.merged and it.name not in twins]
-    entities = Entities(lined_up(records, profiles), labels, own, rules.version)
+    lined = without_family_names(lined_up(records, profiles), labels, profiles)
+    entities = Entities(lined, labels, own, rules.version)
     rows: dict[str, Ints] = {}
     composed: dict[str, Strings] = {}
     sums: dict[str, Sums] = {}
@@ -139,9 +144,17 @@ def canonicalize(
             sums[name] = Sums.of(entities, name)
             rows[name], composed[name] = np.full(entities.count, -1), sums[name].totals
     rows |= choose_rows(entities, rules, [it for it in entities.profiles if it not in rows], pins)
+    lists = [it for it in contact_lists(entities, rules) if len(it.labels)]
+    for each in lists:
+        shown = {
+            name: composed[name] if name in composed else lined.distinct(name).at(rows[name])
+            for name in chain(*each.slots)
+        }
+        for name, values in each.completed(shown, pins).items():
+            rows[name], composed[name] = np.where(values == shown[name], rows[name], -1), values
     rows = {name: rows[twins.get(name, name)] for name in names}
     composed |= {name: composed[it].copy() for name, it in twins.items() if it in composed}
-    return Canonical(entities, rules, rows, composed, sums, records, twins)
+    return Canonical(entities, rules, rows, composed, sums, records, twins, lists)
 
 
 def sets_among(entities: Entities, rules: Rules) -> list[ColumnSet]:

@@ -90,6 +90,9 @@ def explain_choice(
     choice = _with_winner(alone, value, records.ids[row] if row >= 0 else "")
     if rules[attribute].combines:
         return replace(choice, sentence=_combined(canonical, attribute) or alone.sentence)
+    if value and row < 0:
+        sentence = "It lists several values, so that the entity's row has all of them."
+        return replace(choice, sentence=sentence)
     for slots in sets_among(canonical.entities, rules):
         if any(attribute in slot for slot in slots):
             return _in_set(canonical, slots, choice)
@@ -133,10 +136,11 @@ def _in_set(canonical: Canonical, slots: ColumnSet, choice: Choice) -> Choice:
     slot = next(it for it in slots if name in it)
     pooled = _alone(filled.long, canonical.chosen_by, slots[0][slot.index(name)])
     count, leads = len(filled.distinct.labels), _names([it[0] for it in slots])
+    listing = any(it.slots[0][0] == slots[0][0] for it in canonical.lists)
     if name == slot[0]:
         sentence = (
             f"The columns {leads} show the entity's {counted(count, 'distinct value')}, the most "
-            f"frequent first{', as far as there is room' * (count > len(slots))}."
+            f"frequent first{', as far as there is room' * (count > len(slots) and not listing)}."
         )
     else:
         sentence = f"It goes with the value in {quoted(slot[0])}, and comes from a record with it."

@@ -92,8 +92,35 @@ def choose_rows(
     rows = entities.each_column(alone, names)
     for group in rules.groups:
         if len(present := tuple(it for it in group if it in rows)) > 1:
+            unpinned = {name: rows[name].copy() for name in present}
             _keep_together(entities, rules, present, rows, pins)
+            if any(map(pins.get, present)):
+                _keep_together(entities, rules, present, unpinned, {})
+                _refill(entities, rows, unpinned, pins)
     return rows
+
+
+def _refill(
+    entities: Entities, chosen: Mapping[str, Ints], unpinned: Mapping[str, Ints], pins: Pins
+) -> None:
+    """A pin empties no other cell of its group, unless its record has another value in a third."""
+
+    def contradicts(name: str, label: int) -> bool:
+        rows, kind = (
+            np.array([chosen[name][label], unpinned[name][label]]),
+            entities.profiles[name].kind,
+        )
+        if rows.min() < 0:
+            return False
+        one, other = entities.forms(name)(entities.codes(name, rows))
+        return not (is_variant(one, other, kind) or is_variant(other, one, kind))
+
+    for label in {label for name in unpinned for label in pins.get(name, {})}:
+        free = [it for it in unpinned if label not in pins.get(it, {})]
+        if not any(contradicts(name, label) for name in free):
+            for name in free:
+                if chosen[name][label] < 0:
+                    chosen[name][label] = unpinned[name][label]
 
 
 def _keep_together(

@@ -1,6 +1,7 @@
 """The values of an entity's records that its row does not show, other than as spellings."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +57,24 @@ def other_values(canonical: Canonical, shown: Mapping[str, Strings] | None = Non
     values = np.empty(len(rows), object)
     for at in np.unique(columns):
         values[columns == at] = entities.records.distinct(names[at]).at(rows[columns == at])
-    return OtherValues(entities.labels[rows], np.array(names, object)[columns], values, rows)
+    others = OtherValues(entities.labels[rows], np.array(names, object)[columns], values, rows)
+    return _without_listed(others, canonical, shown)
+
+
+def _without_listed(
+    others: OtherValues, canonical: Canonical, shown: Mapping[str, Strings] | None
+) -> OtherValues:
+    """Less the values that a row has among several in one cell."""
+    kept = np.ones(len(others.labels), bool)
+    for each in canonical.lists:
+        columns = {it: shown[it] if shown else canonical.column(it) for it in chain(*each.slots)}
+        concerned = np.isin(others.labels, each.labels) & np.isin(others.attributes, list(columns))
+        for at in np.flatnonzero(concerned):
+            row = {name: column[others.labels[at]] for name, column in columns.items()}
+            kept[at] = not each.shows(others.attributes[at], others.values[at], row)
+    return OtherValues(
+        others.labels[kept], others.attributes[kept], others.values[kept], others.rows[kept]
+    )
 
 
 def _other_name_parts(canonical: Canonical, name: str) -> list[str]:

@@ -90,6 +90,12 @@ class FilledSet:
                 for slot, it in enumerate(pinned)
                 if label in it
             }
+            if not all(map(is_label, self.slots[0][1:])):
+                # A street that no record has corrects the address in its slot, which stays.
+                taken = set(fixed.values())
+                for slot, place in fixed.items():
+                    if place < 0 and pinned[slot][label] and places[label, slot] not in taken:
+                        fixed[slot] = places[label, slot]
             rest = iter([it for it in own if it not in fixed.values()])
             places[label] = [fixed[it] if it in fixed else next(rest, -1) for it in range(width)]
         return places

@@ -104,3 +104,31 @@ def test_rules_of_version_1_choose_each_column_alone():
     assert Rules.from_json(rules.to_json()).version == 1
     found = canonicalize(now.records, now.entities.labels, list(profiles), rules).values
     assert (found["street"][0], found["city"][0]) == ("4 Mill Lane", "York")
+
+
+def test_a_pinned_street_empties_no_cell_unless_its_record_is_elsewhere():
+    table = """
+    e | street        | city  | postcode
+    a | 4 Mill Lane   | Leeds | LS1 4AB
+    a | 4 Mill Lane   | Leeds | LS1 4AB
+    a | 14 Mill Lane  |       |
+    a | 18 Heath Road | York  |
+    """
+    for street, rest in (("14 Mill Lane", ["Leeds", "LS1 4AB"]), ("18 Heath Road", ["York", ""])):
+        assert rows_of(resolved(table, None, {"street": {0: street}})) == [["a", street, *rest]]
+
+
+def test_a_full_name_that_is_paired_with_given_names_does_not_repeat_the_family_name():
+    table = """
+    e | source | Full name     | First name | Last name
+    a | one    | Amélie Fuchs  |            |
+    a | one    | Fuchs, Amélie |            |
+    a | two    |               | A.         | Fuchs
+    b | one    | Jonas Brandt  |            |
+    c | two    |               | Petra      | Keller
+    """
+    assert rows_of(resolved(table, {"map": {"Full name": "First name"}})) == [
+        ["a", "Amélie", "Fuchs"],
+        ["b", "Jonas Brandt", ""],
+        ["c", "Petra", "Keller"],
+    ]

@@ -2,6 +2,7 @@ import random
 import re
 from collections import defaultdict
 from decimal import Decimal
+from itertools import cycle
 
 import pandas as pd
 import pytest
@@ -129,17 +130,21 @@ def test_a_clean_table_invents_nothing_and_loses_nothing(seed):
 
         held, shown = (
             [
-                (it[f"Phone {n} - Type"], digits(it[f"Phone {n} - Value"]))
+                (label, digits(number))
                 for it in rows
                 for n in "12"
+                for label, number in zip(
+                    cycle(it[f"Phone {n} - Type"].split(" ::: ")),
+                    it[f"Phone {n} - Value"].split(" ::: "),
+                )
             ]
             for rows in (own.to_dict("records"), [row])
         )
         numbers = [number for _, number in shown if number]
         assert set(shown) <= {*held, ("", "")}
-        numbers += [digits(it) for it in others[entity] if len(digits(it)) == 10]
+        assert not [it for it in others[entity] if "@" in it or len(digits(it)) == 10]
         assert sorted(numbers) == sorted({number for _, number in held} - {""})
-        emails = [it for it in (row["email"], row["email2"], *others[entity]) if "@" in it]
+        emails = [it for it in (row["email"], *row["email2"].split("; ")) if it]
         assert sorted(emails) == sorted({*own["email"], *own["email2"]} - {""})
         assert Decimal(row["Paid"]) == sum(Decimal(it.replace(",", "")) for it in own["Paid"])
 
