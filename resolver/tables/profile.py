@@ -27,6 +27,7 @@ from resolver.tables.normalising.remnants import shown_digits
 from resolver.tables.numbered import numbered_sets
 from resolver.tables.profiling.amount_styles import with_amount_style
 from resolver.tables.profiling.guessing import Guess, guess_kind, guess_name_part, header_hint
+from resolver.tables.profiling.other_names import with_other_names
 from resolver.tables.profiling.pairing import joined, paired_columns
 from resolver.tables.profiling.parties import Ledger
 from resolver.tables.profiling.row_ids import row_id_reason
@@ -55,9 +56,12 @@ def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnP
     settings = (settings or Settings()).for_columns(records.cells.columns)
     _check_sources(records, settings)
     pairs = paired_columns(records, settings)
-    for name in set(settings.only) - set(records.attributes):
+    for name in {*settings.only, *(settings.other_names or ())} - set(records.attributes):
         raise InputError(f"Column {quoted(name)} is the id or the source, and cannot be compared.")
     settings = replace(settings, only=tuple(pairs.get(it, it) for it in settings.only))
+    if settings.other_names:
+        others = tuple(pairs.get(it, it) for it in settings.other_names)
+        settings = replace(settings, other_names=others)
     as_one = replace(records, cells=joined(records, pairs)) if pairs else records
     found = {it.name: it for it in _profiles(as_one, settings)}
     for theirs, ours in pairs.items():
@@ -66,7 +70,7 @@ def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnP
         found[theirs] = replace(
             found[ours],
             name=theirs,
-            same_as=found[ours].same_as or ours,
+            same_as=None if found[ours].other_name_of else found[ours].same_as or ours,
             evidence=found[ours].evidence and not left_out,
             reason=reason if found[ours].evidence else found[ours].reason,
             paired_with=ours,
@@ -97,7 +101,7 @@ def _profiles(records: Records, settings: Settings) -> tuple[ColumnProfile, ...]
     columns = [records.distinct(name) for name in records.attributes]
     defaults = SharedDefaults(columns, alone)
     profiles = [_profile_in_table(it, alone[it.name], settings, defaults) for it in columns]
-    return _with_sets(narrowed(profiles, columns, settings))
+    return with_other_names(_with_sets(narrowed(profiles, columns, settings)), columns, settings)
 
 
 def _as_ledger(ledger: Ledger, settings: Settings) -> tuple[dict[str, ColumnProfile], Settings]:

@@ -81,7 +81,7 @@ def test_renamed_and_reordered_headers_change_no_entity(cli):
         ("--reference lsit", "There is no source 'lsit'. The sources are list and members."),
         ("--id lsit=code", "There is no source 'lsit'"),
         ("--map street=name", "the source 'members' would have two columns of that name"),
-        ("--reference list --id list=code", "list.csv, lines 2 and 3: the id 'k1' is repeated"),
+        ("--id list=code", "list.csv, lines 2 and 3: the id 'k1' is repeated"),
         (
             "--id members=ref "
             + " ".join(f"--ignore {it}" for it in ("code", "name", "born", "street", "phone")),
