@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from resolver.core.processes import detached
@@ -30,10 +30,11 @@ def removed_after_kill(folder: Path) -> Iterator[None]:
     """While the block runs, a small process waits to remove the folder should this one die."""
     command = [sys.executable, "-I", "-S", "-c", _REMOVER, str(folder.absolute())]
     unread = subprocess.DEVNULL
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=unread, stderr=unread, **detached()
-    ) as remover:
-        try:
-            yield
-        finally:
-            remover.kill()
+    with ExitStack() as cleanup:
+        with suppress(OSError):  # Where no process can be started, the work still goes on.
+            remover = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=unread, stderr=unread, **detached()
+            )
+            cleanup.enter_context(remover)
+            cleanup.callback(remover.kill)
+        yield

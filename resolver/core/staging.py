@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from resolver.core.scratch import removed_after_kill
 from resolver.errors import OutputError
 
 
@@ -47,10 +48,14 @@ def staged(paths: Sequence[Path], inputs: Iterable[Path] = ()) -> Iterator[list[
             folder: _stage(folder, cleanup) for folder in dict.fromkeys(p.parent for p in paths)
         }
         temporaries = [stages[path.parent] / path.name for path in paths]
-        yield temporaries
-        for temporary in temporaries:
-            with temporary.open("rb+") as file:
-                os.fsync(file.fileno())
+        # Not while publishing, when a stage holds the earlier files too.
+        with ExitStack() as writing:
+            for stage in stages.values():
+                writing.enter_context(removed_after_kill(stage))
+            yield temporaries
+            for temporary in temporaries:
+                with temporary.open("rb+") as file:
+                    os.fsync(file.fileno())
         _publish(temporaries, paths)
 
 

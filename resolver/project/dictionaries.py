@@ -18,6 +18,7 @@ from typing import Any
 from resolver.core.progress import Progress
 from resolver.core.staging import write_text
 from resolver.errors import InputError
+from resolver.project import folders
 from resolver.project.runs import jobs
 from resolver.project.store.state import Session
 from resolver.text.mining import MinedDictionary, MiningOptions, mine
@@ -145,7 +146,8 @@ class DictionaryStore:
     def _new(self, name: str) -> StoredDictionary:
         if not name.strip():
             raise InputError("Give the dictionary a name.")
-        return StoredDictionary(self.home / "dictionaries" / secrets.token_hex(6), name.strip())
+        root = folders.create(folders.create(self.home) / "dictionaries")
+        return StoredDictionary(root / secrets.token_hex(6), name.strip())
 
 
 def mine_stories(session: Session, *, progress: Progress, job: int) -> None:

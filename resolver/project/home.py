@@ -6,7 +6,6 @@ Listing an empty folder, as the app's first page does, imports neither pandas no
 import os
 import re
 import secrets
-import tempfile
 from dataclasses import dataclass
 from datetime import datetime
 from os import PathLike
@@ -15,9 +14,11 @@ from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_data_path
 
+from resolver.core.scratch import scratch
 from resolver.core.staging import staged
 from resolver.core.wording import quoted
 from resolver.errors import InputError, ResolverError
+from resolver.project import folders
 from resolver.project.errors import StoreError
 from resolver.project.store import database
 
@@ -48,6 +49,7 @@ class Home:
         chosen = folder or os.environ.get(VARIABLE) or user_data_path("entity-curator", False)
         self.folder = Path(chosen).expanduser().absolute()
         self._who = who
+        folders.make_private(self.folder)
 
     def list(self) -> list[Listing]:
         """The projects, the latest changed first."""
@@ -71,13 +73,14 @@ class Home:
         self.open(key).rename(name)
 
     def delete(self, key: str) -> None:
-        """Remove a project for good, a damaged one too."""
+        """Remove a project for good, a damaged one too, with the exports written beside it."""
         from resolver.project import opening
         from resolver.project.runs import jobs
 
         path = self._path(key)
         if self._listing(path).problem is None:
             jobs.cancel(opening.session_for(path, self._who))
+        folders.delete_exports(path)
         try:
             for file in (path, *database.companions(path)):
                 file.unlink(missing_ok=True)
@@ -86,7 +89,7 @@ class Home:
 
     def download(self, key: str) -> bytes:
         """The project as one file, with all its history."""
-        with tempfile.TemporaryDirectory() as folder:
+        with scratch() as folder:
             copy = Path(folder, f"copy{SUFFIX}")
             self.open(key).copy_to(copy)
             return copy.read_bytes()
@@ -96,7 +99,7 @@ class Home:
         from resolver.project import creation, opening
         from resolver.project.project import Project
 
-        with tempfile.TemporaryDirectory() as folder:
+        with scratch() as folder:
             if isinstance(data, bytes):
                 origin = Path(folder, "The uploaded file")
                 with staged([origin]) as (temporary,):
@@ -129,7 +132,7 @@ class Home:
 
         words = re.findall(r"[a-z0-9]+", fold(name))
         stem = "-".join(words)[:40].rstrip("-") or "project"
-        return self.folder / f"{stem}-{secrets.token_hex(3)}{SUFFIX}"
+        return folders.create(self.folder) / f"{stem}-{secrets.token_hex(3)}{SUFFIX}"
 
     def _listing(self, path: Path) -> Listing:
         from resolver.project import opening

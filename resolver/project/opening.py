@@ -2,14 +2,14 @@
 
 import atexit
 import getpass
-import shutil
-import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, lru_cache, wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
+from resolver.core.scratch import scratch
 from resolver.project import forgetting, migrations
 from resolver.project.store import database, parts, rows, seal
 from resolver.project.store.keys import Key
@@ -110,9 +110,9 @@ def _check_seal_once(path: Path, edition: object) -> None:
 @cache
 def _upgraded_copy(path: Path, edition: object) -> Path:
     """It lasts as long as this process."""
-    folder = tempfile.mkdtemp()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    copy = Path(folder, path.name)
+    cleanup = ExitStack()
+    atexit.register(cleanup.close)
+    copy = cleanup.enter_context(scratch()) / path.name
     database.copy(path, copy)
     migrations.upgrade(Session(copy, ""))
     return copy

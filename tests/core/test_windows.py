@@ -16,6 +16,7 @@ from resolver.errors import OutputError
 def windows(monkeypatch):
     monkeypatch.setattr(platform, "system", lambda: "Windows")
     monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    monkeypatch.setattr("resolver.core.scratch.detached", dict)  # POSIX refuses its flags.
 
 
 def test_results_are_staged_in_a_folder_that_is_not_private(tmp_path):

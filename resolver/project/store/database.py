@@ -55,7 +55,7 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
 @contextmanager
 def creating(path: Path) -> Iterator[sqlite3.Connection]:
     """Fill a new file. The caller moves it into place afterwards, so it needs no journal."""
-    with _explained(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
+    with _explained(path), closing(_new_file(path)) as db:
         _configure(db)
         db.execute("PRAGMA page_size = 16384")
         db.execute("PRAGMA journal_mode = OFF")
@@ -107,7 +107,7 @@ def compact(path: Path) -> bool:
 
 def copy(path: Path, target: Path) -> None:
     """Write a consistent copy, also while others work on the project. Jobs are not copied."""
-    with connected(path) as db, closing(sqlite3.connect(target, isolation_level=None)) as twin:
+    with connected(path) as db, closing(_new_file(target)) as twin:
         db.backup(twin)
         twin.execute("DELETE FROM jobs")
 
@@ -127,6 +127,12 @@ def get(db: sqlite3.Connection, key: str, default: int | None = None) -> Any:
 
 def put(db: sqlite3.Connection, key: str, value: str | int) -> None:
     db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+
+def _new_file(path: Path) -> sqlite3.Connection:
+    """Only its owner may read it. SQLite gives the files beside it the same mode."""
+    path.touch(0o600)
+    return sqlite3.connect(path, isolation_level=None)
 
 
 def _may_write(path: Path) -> bool:

@@ -1,7 +1,6 @@
 """Write tables in any of the formats, a frame at a time. No cell is ever truncated."""
 
 import io
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain
@@ -15,6 +14,7 @@ import pyarrow.parquet as pq
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from resolver.core.scratch import scratch
 from resolver.core.staging import staged
 from resolver.core.threads import map_ahead
 from resolver.core.wording import quoted
@@ -138,8 +138,8 @@ def _write_sheets(
     sheets: Iterable[tuple[str | None, str, Iterator[pa.Table]]], file: BinaryIO
 ) -> None:
     """Each sheet is its title, its name in messages, and its rows."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+    with scratch() as folder:
+        options = {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True}
         book = xlsxwriter.Workbook(file, options)
         for title, name, batches in sheets:
             _write_sheet(book, title, name, batches)
