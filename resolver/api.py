@@ -21,12 +21,16 @@ from resolver.errors import InputError
 from resolver.model import Model
 from resolver.pipeline import Explanation, Resolution, run
 from resolver.settings import Settings
+from resolver.tables.changes import CHANGES, Digests
+from resolver.tables.databases.database import Database
+from resolver.tables.earlier_result import NO_VALUES, changes_since, earlier_digests
 from resolver.tables.frames import AnyFrame
 from resolver.tables.lining_up import entity_columns, is_grouped, spelled_column
 from resolver.tables.previous import Previous
 from resolver.tables.profiling.goals import Goal, Suggestion, party_notes, suggest_goal
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE
+from resolver.tables.writing.destinations import ToDatabase
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +46,9 @@ class Result:
     canonical: Canonical
     settings: Settings = field(default_factory=Settings)
     previous: Previous | None = None
+    earlier: Digests | None = None
+    """What the tables of the `previous` result held."""
+    read_from: Database | None = None
 
     @cached_property
     def tables(self) -> Results:
@@ -55,6 +62,22 @@ class Result:
             self.canonical, entity_ids, self.resolution.confidence, self.settings.reference
         )
 
+    @cached_property
+    def changes(self) -> pd.DataFrame:
+        """The entities that are not as they were in the `previous` result."""
+        if self.previous is None or self.earlier is None:
+            raise AttributeError("changes")
+        compared = self._all_tables(self.earlier)
+        return changes_since(self.earlier, self.previous.entities, compared)
+
+    def to_database(self, url: str, prefix: str = "") -> list[str]:
+        """Write every table as `<prefix><name>`, all or none. Returns notes on renamed columns."""
+        tables = self._all_tables() | ({CHANGES: self.changes} if self.earlier else {})
+        return ToDatabase(url, prefix).write(tables, [self.read_from] if self.read_from else [])
+
+    def _all_tables(self, among: Iterable[str] = TABLES) -> dict[str, pd.DataFrame]:
+        return {it: self.tables.table(it) for it in tables_of(self.tables.shape) if it in among}
+
     @property
     def notes(self) -> tuple[str, ...]:
         """What the run assumed, which rules gave way, and whether another goal would fit better."""
@@ -62,7 +85,12 @@ class Result:
         profiles, kept = self.resolution.profiles, self.previous.notes if self.previous else ()
         is_guessed = is_grouped(profiles) and not self.settings.only
         party = party_notes(self.table, profiles) if is_guessed else ()
-        return *party, *self.resolution.notes, *kept, *advice
+        unknown = (
+            [NO_VALUES]
+            if self.earlier and {"entities", "provenance"}.isdisjoint(self.earlier)
+            else []
+        )
+        return *party, *self.resolution.notes, *kept, *unknown, *advice
 
     @property
     def entity_columns(self) -> list[str]:
@@ -82,6 +110,8 @@ class Result:
         return None if found.goal is Goal.UNIQUE or is_done else found
 
     def __getattr__(self, name: str) -> pd.DataFrame:
+        if name == CHANGES:
+            raise AttributeError("A result has no attribute 'changes': it needs a previous result")
         if name not in TABLES or (TABLES[name].needs and name not in tables_of(self.tables.shape)):
             needs = f": it needs {TABLES[name].needs}" if name in TABLES else ""
             raise AttributeError(f"A result has no attribute {name!r}{needs}")
@@ -157,7 +187,7 @@ def resolve(
     )
     records = Records.from_frame(frame, id, source)
     earlier = previous.records if isinstance(previous, Result) else previous
-    return resolve_records(
+    result = resolve_records(
         records,
         settings,
         previous=None if earlier is None else Previous.read(earlier, records),
@@ -166,6 +196,11 @@ def resolve(
         scheduler=scheduler,
         progress=progress,
     )
+    if isinstance(previous, Result) and result.previous is not None:
+        result = replace(
+            result, earlier=earlier_digests(result.previous, (), previous._all_tables())
+        )
+    return replace(result, read_from=frame) if isinstance(frame, Database) else result
 
 
 def resolve_records(
@@ -200,4 +235,5 @@ def resolve_records(
         notes=(*found.notes, *clash_notes(records, found.profiles, settings, found.labels)),
     )
     progress("Choosing canonical values", 1)
-    return Result(records, found, canonical, settings, previous)
+    earlier = None if previous is None else earlier_digests(previous, TABLES)
+    return Result(records, found, canonical, settings, previous, earlier)

@@ -79,7 +79,8 @@ def resolve(
             places = dict(zip(extras, temporaries, strict=True))
             if export_aliases is not None:
                 result.resolution.aliases.write(places[export_aliases])
-            notes = write_results(result.tables, out, inputs)
+            changes = None if kept is None else result.changes
+            notes = write_results(result.tables, out, inputs, changes)
             if timings is not None:
                 seconds |= {**result.resolution.seconds, "write": perf_counter() - start}
                 places[timings].write_text(json.dumps(seconds, indent=2), encoding="utf-8")

@@ -1,8 +1,11 @@
 """Write a result's tables, for `resolver resolve` and `resolver canonicalize`."""
 
+import pandas as pd
+
 from resolver.canonical.results import Results, tables_of
 from resolver.core.wording import counted, quoted
 from resolver.errors import OutputError
+from resolver.tables.changes import CHANGES, changes_sentence
 from resolver.tables.writing.destinations import Destination, Inputs, ToFolder
 from resolver.tables.writing.files import SHEET_ROWS
 from resolver.tables.writing.formats import RESULTS, Format
@@ -10,7 +13,9 @@ from resolver.tables.writing.formats import RESULTS, Format
 _SOURCES_LISTED = 10
 
 
-def write_results(results: Results, out: Destination, inputs: Inputs) -> list[str]:
+def write_results(
+    results: Results, out: Destination, inputs: Inputs, changes: pd.DataFrame | None = None
+) -> list[str]:
     """Write every table that the result has, and return the notes for the user.
 
     A command fails if a required table cannot be written. Any other file is left out with a note,
@@ -28,6 +33,9 @@ def write_results(results: Results, out: Destination, inputs: Inputs) -> list[st
                 notes.append(f"{name} was not written: it is too long for Excel. Use --format csv.")
                 continue
         tables[name] = results.table(name)
+    if changes is not None:
+        tables[CHANGES] = changes
+        notes.append(f"Changed entities since the previous result: {changes_sentence(changes)}.")
     notes += out.write(tables, inputs)
     if 1 < len(results.shape.sources) <= _SOURCES_LISTED:
         notes += _source_lines(results)

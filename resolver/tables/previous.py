@@ -24,10 +24,15 @@ _OUR_ID = r"^e([1-9][0-9]{0,8})$"
 
 @dataclass(frozen=True, eq=False)
 class Previous:
-    """Each record's earlier entity id, or ""; `highest` is the highest number in any such id."""
+    """Each record's earlier entity id, or ""; `highest` is the highest number in any such id.
+
+    `clusters` has the entity id of every earlier record, by record id, from the file at `path`.
+    """
 
     entities: Strings
     highest: int
+    clusters: "pd.Series[str]"
+    path: Path | None = None
     notes: tuple[str, ...] = ()
 
     @staticmethod
@@ -43,12 +48,12 @@ class Previous:
         highest = _numbers(named.to_numpy(object)).max(initial=0)
         if _are_numbered(records):
             if (earlier := _with_cells(table, path, records)) is not None:
-                return Previous(_by_content(earlier, records), int(highest))
+                return Previous(_by_content(earlier, records), int(highest), named, path)
             notes.append(
                 f"The records have no id column, so {table.name} knows them only by their place. "
                 "If rows have moved, give the earlier records table instead: it has their content."
             )
-        return Previous(gold_entities(named, records.ids), int(highest), tuple(notes))
+        return Previous(gold_entities(named, records.ids), int(highest), named, path, tuple(notes))
 
     def ids(self, labels: Ints) -> Strings:
         """The id of each cluster. An earlier id goes to the cluster with most of its records."""

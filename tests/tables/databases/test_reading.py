@@ -25,7 +25,8 @@ def rows(source):
 def test_values_arrive_as_the_database_shows_them(db):
     db(
         "CREATE TABLE t (id BIGINT, price NUMERIC(12, 2), day DATE, share FLOAT)",
-        "INSERT INTO t VALUES (9007199254740993, 19.99, '1958-04-12', 0.1), (NULL, NULL, NULL, NULL)",
+        "INSERT INTO t VALUES (9007199254740993, 19.99, '1958-04-12', 0.1)",
+        "INSERT INTO t VALUES (NULL, NULL, NULL, NULL)",
     )
     assert rows(Database(db.url, "T")) == [
         ["9007199254740993", "19.99", "1958-04-12", "0.1"],
