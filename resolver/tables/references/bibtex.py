@@ -2,9 +2,9 @@
 
 import logging
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 
+from anyascii import anyascii
 from bibtexparser.entrypoint import parse_string, write_string
 from bibtexparser.library import Library
 from bibtexparser.middlewares.names import (
@@ -193,7 +193,7 @@ def _name_latex(name: str) -> str:
 
 def _allowed(name: str) -> str:
     """A field's name as BibTeX takes it: in ASCII, and starting with a letter."""
-    name = re.sub(r"[^\w.+-]", "", unicodedata.normalize("NFKD", name), flags=re.ASCII).lower()
+    name = field_name(anyascii(name))
     return name if name[:1].isalpha() else f"field_{name}"
 
 

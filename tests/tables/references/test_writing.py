@@ -140,7 +140,7 @@ def test_another_reader_finds_names_numbers_and_any_column_in_bibtex():
     )
     assert (found.fields["isbn"], found.fields["field_2020_cites"]) == ("9783161484100", "7")
     assert "issn" not in found.fields
-    assert {"8", "9", "10"} < set(found.fields.values())
+    assert [found.fields[it] for it in ("grosse", "nian", "yue")] == ["8", "9", "10"]
     assert again(frame, "bib")["authors"].equals(frame["authors"])
 
 
