@@ -265,7 +265,7 @@ class Project:
 
     # Records that come, change and go.
 
-    add = add_tables = command(additions.add)
+    add = command(additions.add)
     add_files = command(additions.add_files)
     preview_add = query(additions.preview_add)
     refresh = command(refreshing.refresh)

@@ -1,15 +1,6 @@
 """Generated tables with gold labels, to try the product on and to fit and measure it."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from resolver.core import lazy
-
-if TYPE_CHECKING:
-    from resolver.samples.firms import ledger
-    from resolver.samples.presets import citations, companies, people
-    from resolver.samples.sample import Sample
-
-__all__ = ["Sample", "citations", "companies", "ledger", "people"]
-
-_MODULES = ("sample", "presets", "firms")
-__getattr__ = lazy.exports(__name__, __all__, _MODULES)
+# The public names are in __init__.pyi. Each is imported on first use, for a quick start.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from resolver import Conflict
 from resolver.aliases import Alias, Dictionary
 from resolver.errors import InputError
 from resolver.matching.comparing.values import pack
 from resolver.pipeline.word_index import ROW_MASK
-from resolver.project import Conflict, Project, opening
+from resolver.project import Project, opening
 from tests.project.tables import HANA, ROWS, contents, edition, entity_ids, frame, groups
 
 DYING = """

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from resolver.project import Conflict, Home, Project
+from resolver import Conflict
+from resolver.project import Home, Project
 from tests.project.tables import HANA, frame
 
 FORMATS = Path(__file__).parents[1] / "formats"

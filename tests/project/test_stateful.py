@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from benchmarks.store import clear_caches
-from resolver.project import Conflict, Project
+from resolver import Conflict
+from resolver.project import Project
 from tests.project.tables import ROWS, contents, entity_ids, everything, frame
 
 picks = st.integers(0, 99)

@@ -1,7 +1,8 @@
 import pytest
 
+from resolver import Conflict
 from resolver.errors import InputError
-from resolver.project import Conflict, Project
+from resolver.project import Project
 from resolver.project.runs.inputs import Inputs
 from tests.project.tables import GROUPS, entity_ids, everything, frame, groups
 

@@ -2,8 +2,9 @@ import pandas as pd
 import pytest
 
 from benchmarks.store import clear_caches
+from resolver import Conflict
 from resolver.errors import InputError
-from resolver.project import Conflict, Project, Stale
+from resolver.project import Project, Stale
 from resolver.tables.reading import read_records, read_tables
 from tests.project.tables import GROUPS, HANA, ROWS, edition, entity_ids, everything, frame, groups
 

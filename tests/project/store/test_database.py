@@ -9,8 +9,9 @@ import pytest
 
 from benchmarks.kills import survive
 from benchmarks.store import HARMLESS, REPORTED, exports, flipped, outcome
+from resolver import Conflict
 from resolver.errors import InputError
-from resolver.project import Conflict, Home, Project, StoreError
+from resolver.project import Home, Project, StoreError
 from resolver.project.store import database
 from tests.project.tables import GROUPS, edition, everything, frame, groups
 

@@ -1,0 +1,14 @@
+from .aliases import Dictionary as Dictionary
+from .api import Result as Result
+from .api import resolve as resolve
+from .constraints import Conflict as Conflict
+from .errors import InputError as InputError
+from .errors import ResolverError as ResolverError
+from .metrics import evaluate as evaluate
+from .model import Model as Model
+from .project import Project as Project
+from .project import Stale as Stale
+from .settings import ColumnSettings as ColumnSettings
+from .settings import Costs as Costs
+from .settings import Settings as Settings
+from .tables.databases.database import Database as Database

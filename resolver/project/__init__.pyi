@@ -1,0 +1,15 @@
+from .decisions.regrouping import Preview as Preview
+from .errors import Stale as Stale
+from .errors import StoreError as StoreError
+from .gold.ground_truth import GoldInfo as GoldInfo
+from .home import Home as Home
+from .home import Listing as Listing
+from .project import Project as Project
+from .runs.additions import IdsTaken as IdsTaken
+from .runs.refreshing import Refresh as Refresh
+from .views.change_reports import Changes as Changes
+from .views.explanations import Reason as Reason
+from .views.inspection import Entity as Entity
+from .views.overview import Summary as Summary
+from .views.page import Page as Page
+from .views.stamps import About as About
