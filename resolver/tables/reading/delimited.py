@@ -1,8 +1,9 @@
 """CSV and TSV as spreadsheets, databases and people save them."""
 
+import csv
 import io
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
@@ -10,12 +11,11 @@ from resolver.tables import limits
 from resolver.tables.reading import separators
 from resolver.tables.reading.files import Input
 from resolver.tables.reading.grid import MOST_PADDING, build_table
-from resolver.tables.reading.splitting import Splitter
+from resolver.tables.reading.splitting import Splitter, cells_of
 from resolver.tables.table import ReadOptions, Table
 
 _SAMPLE_LINES = 400
 _SAMPLE_CHARACTERS = 400_000
-_PIECE_CHARACTERS = 2_000
 _BLOCK_BYTES = 1 << 20
 
 
@@ -37,11 +37,9 @@ def read_delimited(name: str, data: bytes, encoding: str, options: ReadOptions) 
         separator = separators.with_space(sample, declared)
     else:
         separator = separators.find_separator(sample, options.quotes, bool(options.header_row))
-    _check_long_lines(data, encoding, Splitter(name, separator, options.quotes, lenient=True))
+    _check_long_lines(name, data, encoding, separator, options.quotes)
     splitter = Splitter(name, separator, options.quotes)
-    width = separators.usual_width(sample, separator, options.quotes)
-    rest = iter(lambda: text.read(_PIECE_CHARACTERS) + text.readline(), "")
-    rows = splitter.rows_and_blocks(chain(head, rest), width)
+    rows = splitter.rows(head, text)
     ended = data[-4:].rstrip(b"\0").endswith((b"\n", b"\r"))
     table = build_table(name, "text", rows, options.header_row, ended)
     assumed = replace(table.assumed, separator=separator, quotes=options.quotes)
@@ -64,7 +62,9 @@ def check_lines(source: Input) -> None:
             limits.check(where, unbroken, limits.LINE_BYTES, "bytes in a line", advice)
 
 
-def _check_long_lines(data: bytes, encoding: str, splitter: Splitter) -> None:
+def _check_long_lines(
+    name: str, data: bytes, encoding: str, separator: str, quotes: bool | None
+) -> None:
     """Refuse too long a cell before parsing, by splitting only the lines that could hold one."""
     if encoding.startswith(("utf-16", "utf-32")):  # Here a line does not end at a byte.
         return
@@ -77,9 +77,13 @@ def _check_long_lines(data: bytes, encoding: str, splitter: Splitter) -> None:
             lines_before += data.count(mark, counted_to, start)
             counted_to = start
             line = io.StringIO(data[start:end].decode(encoding, "ignore"), newline="")
-            for number, cells in splitter.rows(line, lines_before + 1):
-                if len(cells) > MOST_PADDING:
-                    limits.check_shape(splitter.name, columns=len(cells))
-                if max(map(len, cells), default=0) > limit:
-                    raise limits.long_cell_error(f"{splitter.name}, line {number}")
+            too_long = limits.long_cell_error(f"{name}, line {lines_before + 1}")
+            try:
+                cells = next(cells_of(line, separator, quotes, strict=False), [])
+            except csv.Error as error:
+                raise too_long from error
+            if len(cells) > MOST_PADDING:
+                limits.check_shape(name, columns=len(cells))
+            if max(map(len, cells), default=0) > limit:
+                raise too_long
         start = end + 1

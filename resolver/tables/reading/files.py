@@ -25,6 +25,8 @@ _ENCODINGS = (
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
     *("gb18030", "mac-roman"),
 )
+_MIXED = "Other text in the file is, so it mixes encodings. Correct it, or set the encoding."
+_CHECKED_LINES, _CHECKED_BYTES = 1000, 2000
 
 
 @dataclass(frozen=True)
@@ -91,27 +93,30 @@ def encoding_of(data: bytes, asked: str | None) -> str:
     found = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
     )["encoding"]
-    # It names none for binary data, which it also sees in a header that starts "BMI".
-    if not found or (not found.startswith(("ascii", "utf")) and _has_utf8(data, found)):
-        return "utf-8"
-    return str(found)
+    return str(found or "utf-8")  # It names none for text with control characters.
 
 
-def _has_utf8(data: bytes, guess: str) -> bool:
-    """Whether bytes that are not all UTF-8 hold more of it than a code page gives by chance."""
-    text = data.decode("utf-8", "ignore")
-    good = len(text) - len(text.encode("ascii", "ignore"))
-    bad = len(data) - len(text.encode())
-    if not good or good >= bad:
-        return good > 0
-    # Polish, Cyrillic and Chinese code pages give a whole line of it by chance; these two do not.
-    lines = (line for line in data.splitlines() if not line.isascii())
-    return guess in ("cp1252", "mac-roman") and any(
-        line.decode("utf-8", "ignore").encode() == line for line in lines
-    )
+def is_code_page(encoding: str) -> bool:
+    return not encoding.startswith(("ascii", "utf"))
 
 
-def decoding_error(data: bytes, name: str, encoding: str) -> InputError:
+def check_guess(data: bytes, name: str, encoding: str) -> None:
+    """Refuse a guessed code page under which ftfy finds garbled text.
+
+    One stray byte in a UTF-8 file makes chardet name a code page, which would spoil every accent.
+    """
+    import ftfy  # Slow to import.
+
+    lines = [line for line in data.splitlines() if not line.isascii()]
+    for line in lines[:: len(lines) // _CHECKED_LINES + 1]:
+        text = line[:_CHECKED_BYTES].decode(encoding, "replace")
+        if ("decode", "utf-8") in (ftfy.fix_encoding_and_explain(text).explanation or ()):
+            raise decoding_error(data, name, "utf-8", _MIXED)
+
+
+def decoding_error(
+    data: bytes, name: str, encoding: str, advice: str = "If the file is text, set its encoding."
+) -> InputError:
     """The message for bytes that are not in `encoding`, with the line of the first."""
     where = name
     try:
@@ -121,11 +126,6 @@ def decoding_error(data: bytes, name: str, encoding: str) -> InputError:
         where += f", line {before.count(chr(10) if chr(10) in before else chr(13)) + 1}"
     except UnicodeError:
         pass
-    advice = "If the file is text, set its encoding."
-    if encoding.startswith("utf-8") and _has_utf8(data, "cp1252"):
-        advice = (
-            "Other text in the file is, so it mixes encodings. Correct it, or set the encoding."
-        )
     return InputError(f"{where}: this is not {encoding} text. {advice}")
 
 
@@ -133,7 +133,9 @@ def read_text(file: File, encoding: str | None = None) -> str:
     """A whole text file, without a byte-order mark. Line ends stay as they are."""
     with opened(file) as source:
         data = source.read()
-        encoding = encoding_of(data, encoding)
+        asked, encoding = encoding, encoding_of(data, encoding)
+        if asked is None and is_code_page(encoding):
+            check_guess(data, source.name, encoding)
         try:
             return data.decode(encoding).removeprefix("\ufeff")
         except UnicodeError as error:

@@ -11,18 +11,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from resolver.core.arrays import Ints
 from resolver.core.headers import unique_names
 from resolver.core.wording import counted, listed, places, quoted
 from resolver.errors import InputError
 from resolver.tables import limits
 from resolver.tables.cells import text_frame
 from resolver.tables.reading import layout
-from resolver.tables.reading.blocks import LEAST_ROWS, Block
+from resolver.tables.reading.blocks import Block
 from resolver.tables.reading.layout import Row
 from resolver.tables.table import ReadOptions, Table, unit_of
 from resolver.tables.texts import flags
 
+_LAST_ROWS = layout.FOOT_ROWS + 1
 _BATCH_CELLS = 100_000
 MOST_PADDING = 16_384  # A spreadsheet may save a separator for every column that it has.
 _MARKS = "\ufeff\x1a\x00"  # Left by joined files, DOS and fixed-size buffers.
@@ -40,7 +40,7 @@ def build_table(
     names, columns = grid.named_columns()
     last = grid.lines[-1:]
     is_cut = not ended and last and grid.short[-1:] == last and grid.last in last
-    cause = "the last row is short and has no line end, so the file seems to be cut off"
+    cause = "the last row is short and has no line end, so the file seems cut off"
     return Table(
         name,
         text_frame(names, columns),
@@ -69,7 +69,7 @@ class _Grid:
     def not_empty(self, rows: Iterable[Row | Block]) -> Iterator[Row | Block]:
         for row in rows:
             if isinstance(row, Block):
-                yield from self._divided(row)
+                yield from [row] if self._has_only_records(row) else self.not_empty(row.rows())
                 continue
             self.last, cells = row
             if len(cells) > limits.COLUMNS:
@@ -159,39 +159,29 @@ class _Grid:
         notes = [f"{self._at(numbers)}: {remark}." for numbers, remark in remarks if numbers]
         return (*self.notes, *notes)
 
-    def _divided(self, block: Block) -> Iterator[Row | Block]:
-        """Split a block around rows that may be empty or a header; those are yielded singly."""
-        done = start = 0
-        if block.cells.num_columns == len(self.header):
-            for end in (*self._doubtful(block.cells).tolist(), len(block)):
-                if end - start >= LEAST_ROWS:
-                    yield from self.not_empty(block.part(done, start).rows())
-                    # Enough rows stay behind to show that the block holds no footer.
-                    done = end - layout.FOOT_ROWS - 1
-                    yield block.part(start, done)
-                start = end + 1
-        yield from self.not_empty(block.part(done, len(block)).rows())
-
-    def _doubtful(self, cells: pa.Table) -> Ints:
-        """The positions of the rows that may be empty, or the header again."""
-        empty, header = np.ones(len(cells), bool), np.full(len(cells), len(self.header) > 1)
-        for place, column in enumerate(cells.columns):
+    def _has_only_records(self, block: Block) -> bool:
+        """Whether no row of a block can be empty, or the header again."""
+        size, width = block.cells.shape
+        if width != len(self.header) or size < _LAST_ROWS:
+            return False
+        empty, header = np.ones(size, bool), np.full(size, len(self.header) > 1)
+        for place, column in enumerate(block.cells.columns):
             if empty.any():
                 empty &= flags(pc.equal(pc.utf8_ltrim(column, _BLANKS), ""))
             if place and header.any():
                 header &= flags(pc.equal(column, self.header[place]))
-        return np.flatnonzero(empty | header)
+        return not (empty | header).any()
 
     def _without_footer(self, rows: Iterator[Row | Block]) -> Iterator[Row | Block]:
         last: deque[Row] = deque()
         for row in rows:
             if isinstance(row, Block):
                 yield from last
-                yield row
-                last.clear()
+                yield row[:-_LAST_ROWS]
+                last = deque(row[-_LAST_ROWS:].rows())
             else:
                 last.append(row)
-                if len(last) > layout.FOOT_ROWS + 1:
+                if len(last) > _LAST_ROWS:
                     yield last.popleft()
         tail = list(last)
         end = len(tail) - layout.footer_length(tail)
@@ -199,6 +189,8 @@ class _Grid:
         self._note_skipped(tail[end:], "below the table")
 
     def _store(self, flat: list[str]) -> None:
+        if not flat:
+            return
         header, width = self.header, len(self.header)
         first = len(self.lines) - len(flat) // width
         limits.check_shape(self.name, rows=len(self.lines))
@@ -211,7 +203,7 @@ class _Grid:
             chunks.append(values.take(np.arange(column, len(flat), width)))
 
     def _store_block(self, block: Block) -> None:
-        self.lines.frombytes((block.number + np.arange(len(block), dtype=np.int64)).tobytes())
+        self.lines.frombytes(block.lines.tobytes())
         for chunks, column in zip(self.chunks, block.cells.columns, strict=True):
             chunks += column.chunks
 

@@ -4,23 +4,25 @@ import re
 from pathlib import PurePath
 from typing import NoReturn
 
+import chardet
+
 from resolver.errors import InputError
 
-SIGNATURE_BYTES = 300
+SIGNATURE_BYTES = 512
 
-_COMPRESSED = re.compile(
-    rb"\x1f\x8b|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|BZh\d1AY&SY|Rar!\x1a|.{257}ustar[ \0]",
-    re.DOTALL,
-)
-_BINARY = {
-    "a PDF": rb"%PDF-",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.*\0|II\*\0|MM\0\*|RIFF....WEBP",
-    "an SQLite database or a project file": rb"SQLite format 3\0",
-    "an Access database": rb"....Standard (Jet|ACE) DB",
-    "an Arrow or Feather file": rb"ARROW1\0",
-    "an Avro file": rb"Obj\x01",
-    "an SPSS file": rb"\$FL[23]@",
-    "a Stata file": rb"<stata_dta>",
+_COMPRESSED = ("gzip", "x-xz", "zstd", "x-7z-compressed", "x-bzip2", "vnd.rar", "x-tar")
+_MEDIA_TYPES = {
+    "image": "an image",
+    "pdf": "a PDF",
+    "vnd.apache.arrow.file": "an Arrow or Feather file",
+}
+# chardet has no name for these.
+_BINARY_ENDINGS = {
+    ".mdb": "an Access database",
+    ".accdb": "an Access database",
+    ".avro": "an Avro file",
+    ".sav": "an SPSS file",
+    ".dta": "a Stata file",
 }
 
 _TEXT = {
@@ -60,11 +62,15 @@ _ENDINGS = {
 
 def refuse_binary(name: str, start: bytes) -> None:
     """Refuse a file whose first `SIGNATURE_BYTES` are those of a format that is not read."""
-    if _COMPRESSED.match(start):
+    found = chardet.detect(start, include_encodings=("utf-8", "cp1252"))
+    group, _, subtype = (found["mime_type"] or "text").partition("/")
+    if group == "text":
+        return
+    if subtype in _COMPRESSED:
         raise InputError(f"{name} is compressed in a form that is not read. Unpack it first.")
-    for kind, signature in _BINARY.items():
-        if re.match(signature, start, re.DOTALL):
-            raise InputError(f"{name} is {kind}, not a table. Save it as CSV or as a workbook.")
+    kind = _MEDIA_TYPES.get(group) or _MEDIA_TYPES.get(subtype)
+    if kind := kind or _BINARY_ENDINGS.get(PurePath(name).suffix.lower()):
+        raise InputError(f"{name} is {kind}, not a table. Save it as CSV or as a workbook.")
 
 
 def refuse_text(name: str, start: str) -> None:

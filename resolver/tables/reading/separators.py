@@ -1,19 +1,24 @@
-"""Which character separates the cells of a text file."""
+"""Which character separates the cells of a text file. CleverCSV chooses between rivals."""
 
+import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
+from threading import Lock
 
 from resolver.core.wording import quoted
 from resolver.errors import InputError
 from resolver.tables.reading import layout
 from resolver.tables.reading.layout import Row
-from resolver.tables.reading.splitting import Splitter
+from resolver.tables.reading.splitting import cells_of
 from resolver.tables.table import SEPARATORS
 
-# Where two fit equally well, the one that is rarer in prose is the separator.
-_CANDIDATES = ("\t", ";", "|", ",")
+# Where CleverCSV cannot tell, the one that is rarer in prose is the separator.
+_CANDIDATES = "\t;|,"
+_SNIFFED_CHARACTERS = 20_000
+_SNIFFING = Lock()  # CleverCSV changes a global limit while it works.
 
 
 def asked_separator(text: str) -> str:
@@ -32,17 +37,23 @@ def declared_separator(line: str) -> str | None:
 
 
 def find_separator(lines: Sequence[str], quotes: bool | None, header_is_first: bool) -> str:
-    """The separator that gives most of these lines the same number of cells, or "" for none."""
-    best, best_score = "", (0.0, 0, 0)
-    for character in _CANDIDATES:
+    """The separator of the table that starts in these lines, or "" if it has one column."""
+    text = "".join(lines)
+    fitting = {}
+    for character in filter(text.__contains__, _CANDIDATES):
         separator = with_space(lines, character)
-        rows = _rows(lines, separator, quotes)
-        if not rows:  # There is nothing but separators.
-            return character
-        score = _score(rows)
-        if score > best_score and not _is_list(rows, separator, header_is_first):
-            best, best_score = separator, score
-    return best
+        rows = list(islice(_rows(lines, separator, quotes), layout.HEAD_ROWS))
+        if not rows or not _is_list(rows, separator, header_is_first):
+            fitting[character] = separator
+    if len(fitting) > 1:
+        from clevercsv import Detector  # Slow to import.
+
+        sample = (text.replace('"', "") if quotes is False else text).replace("\0", "")
+        with _SNIFFING:
+            dialect = Detector().detect(sample[:_SNIFFED_CHARACTERS], fitting)
+        if dialect is not None and dialect.delimiter in fitting:
+            return fitting[dialect.delimiter]
+    return next(iter(fitting.values()), "")
 
 
 def with_space(lines: Sequence[str], character: str) -> str:
@@ -59,30 +70,14 @@ def with_space(lines: Sequence[str], character: str) -> str:
     return character + " " * (spaced and nearly_all)
 
 
-def usual_width(lines: Sequence[str], separator: str, quotes: bool | None) -> int:
-    """How many cells most of these lines have."""
-    return _usual_width(_rows(lines, separator, quotes))[0] or 1
-
-
-def _rows(lines: Sequence[str], separator: str, quotes: bool | None) -> list[Row]:
-    rows = Splitter("", separator, quotes, lenient=True).rows(lines)
-    return list(islice((row for row in rows if any(map(str.strip, row[1]))), layout.HEAD_ROWS))
-
-
-def _usual_width(rows: Sequence[Row]) -> tuple[int, int]:
-    """The commonest number of cells above one, and how many rows have it."""
-    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
-    return max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
-
-
-def _score(rows: Sequence[Row]) -> tuple[float, int, int]:
-    """How regular the rows are; then how few quotation marks they keep, and how full they are."""
-    width, regular = _usual_width(rows)
-    if not width:
-        return 0.0, 0, 0
-    divided = sum(len(cells) > 1 for _, cells in rows)
-    marks = sum(cell.count('"') for _, cells in rows for cell in cells)
-    return (regular + divided) / len(rows), -marks, max(layout.filled(cells) for _, cells in rows)
+def _rows(lines: Sequence[str], separator: str, quotes: bool | None) -> Iterator[Row]:
+    """The rows that are not empty, up to any cell that is too long."""
+    reader, number = cells_of(lines, separator, quotes, strict=False), 1
+    with suppress(csv.Error):
+        for cells in reader:
+            if layout.filled(cells):
+                yield number, cells
+            number = reader.line_num + 1
 
 
 def _is_list(rows: Sequence[Row], separator: str, header_is_first: bool) -> bool:

@@ -1,92 +1,112 @@
-"""Lines of text into rows of cells. A stray quotation mark never swallows the rows after it."""
+"""Rows from the `csv` module, mended so that a stray quotation mark swallows no rows after it."""
 
 import csv
+import io
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import cast
+from itertools import chain, islice, tee
+from typing import TYPE_CHECKING, TextIO
 
 from resolver.core.wording import places
 from resolver.errors import InputError
 from resolver.tables import limits
-from resolver.tables.reading.blocks import Block, Lines
-from resolver.tables.reading.layout import HEAD_ROWS, Row, shape
+from resolver.tables.reading.blocks import Block, regular_rows
+from resolver.tables.reading.layout import Row, shape
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _NO_SEPARATOR = "\ud800"  # Half a surrogate pair, which decoded text cannot hold.
+_PIECE_CHARACTERS = 500_000
 _MOST_UNCLOSED = 100  # Each has lines read again, so without a bound the time is quadratic.
+
+
+def cells_of(lines: Iterable[str], separator: str, quotes: bool | None, strict: bool) -> "Reader":
+    """The `csv` module's reader. `separator` is a character, one and a space, or "" for none."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
+    return csv.reader(
+        lines,
+        delimiter=separator[:1] or _NO_SEPARATOR,
+        skipinitialspace=len(separator) > 1,
+        quoting=csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL,
+        strict=strict,
+    )
 
 
 @dataclass
 class Splitter:
-    """Splits one file. `separator` is a character, one followed by a space, or "" for none.
-
-    With `lenient`, doubtful quotation marks raise nothing: that is for trying out separators.
-    """
+    """Splits one file, and keeps the numbers of the lines whose quotation marks were in doubt."""
 
     name: str
     separator: str
     quotes: bool | None = None
-    lenient: bool = False
     stray: list[int] = field(default_factory=list)
     doubtful: list[int] = field(default_factory=list)
     cut: str | None = None
+    _number: int = 1
+    _width: int = 0
+    _unclosed: int = 0
 
-    def rows(self, lines: Iterable[str], number: int = 1) -> Iterator[Row]:
-        """The rows of lines that keep their line ends, the first of which is line `number`."""
-        return cast(Iterator[Row], self._split(lines, number, None))
+    def rows(self, head: list[str], text: TextIO) -> Iterator[Row | Block]:
+        """The rows of a file whose first lines have been taken from `text`."""
+        yield from self._split(head, text)
+        while piece := text.read(_PIECE_CHARACTERS) + text.readline():
+            found = regular_rows(piece, self.separator, self.quotes is not False, self._width)
+            if found is None:
+                yield from self._split(io.StringIO(piece, newline="").readlines(), text)
+            else:
+                cells, before = found
+                yield Block(self._number + before[:-1], cells)
+                self._number += int(before[-1])
 
-    def rows_and_blocks(self, pieces: Iterable[str], width: int) -> Iterator[Row | Block]:
-        """The rows of a whole file, with long runs of plain rows of `width` cells as blocks."""
-        source = Lines(pieces, self.separator, self.quotes is not False, width)
-        return self._split(source, 1, source)
-
-    def _split(
-        self, lines: Iterable[str], number: int, blocks: Lines | None
-    ) -> Iterator[Row | Block]:
-        csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
-        lines = iter(lines)
-        again: deque[str] = deque()
-        width = unclosed = 0
+    def _split(self, lines: list[str], following: TextIO) -> Iterator[Row]:
+        """The rows that start in `lines`. A row of several lines may end in `following`."""
         unconfirmed: InputError | None = None
-        while True:
-            taken: list[str] = []
-            try:
-                for cells in self._reader(_recorded(again, lines, taken)):
-                    if unconfirmed and cells:
-                        # Had the quotation mark opened a real cell, this would be the rest of it.
-                        self._refuse_unless(len(cells) == width, unconfirmed)
-                        unconfirmed = None
-                    if len(taken) > 1 and self.quotes is None and not self.lenient:
-                        self._check_not_swallowed(number, taken, width)
-                    yield number, cells
-                    width = len(cells) or width
-                    number += len(taken)
-                    taken.clear()
-                    if blocks and blocks.may_start_block and not again and not unconfirmed:
-                        # The header is sought row by row, so the first lines make no block.
-                        while number > 2 * HEAD_ROWS and (block := blocks.block(number)):
-                            yield block
-                            number, width = number + len(block), block.cells.num_columns
+        while lines or unconfirmed:
+            # `behind` gives the lines of the row that the reader has just taken.
+            ahead, behind = tee(chain(lines, iter(following.readline, "")))
+            reader, first = cells_of(ahead, self.separator, self.quotes, strict=True), self._number
+            for line in behind:
+                number, error = self._number, None
+                try:
+                    cells = next(reader)
+                except csv.Error as caught:
+                    error = caught
+                taken = [line]
+                if first + reader.line_num > number + 1:
+                    taken += islice(behind, first + reader.line_num - number - 1)
+                if error:
+                    refusal = self._refusal(number, taken, error)
+                    yield number, self._mended(taken, refusal)
+                    unconfirmed = refusal if len(taken) > 1 else None
+                    lines = taken[1:] + lines[reader.line_num :]
+                    break
+                if unconfirmed and cells:
+                    # Had the quotation mark opened a real cell, this would be the rest of it.
+                    if len(cells) != self._width:
+                        raise unconfirmed
+                    unconfirmed = None
+                if len(taken) > 1:
+                    self._check_not_swallowed(number, taken, self._width)
+                yield number, cells
+                self._number, self._width = number + len(taken), len(cells) or self._width
+                if reader.line_num >= len(lines) and not unconfirmed:
+                    return
+            else:
                 return
-            except csv.Error as error:
-                refusal = self._refusal(number, taken, error)
-                if "end of data" in str(error) and not "".join(taken[1:]).strip():
-                    self.cut = (
-                        f"{self.name}, line {number}: the last row has an open quotation mark, "
-                        "so the file seems to be cut off."
-                    )
-            cells = self._split_loosely(taken[0].rstrip("\r\n"))
-            cut_short = not taken[0].endswith(("\r", "\n")) and taken[0].count('"') % 2
-            unclosed += len(taken) > 1
-            fits = len(cells) == width or width < 2
-            self._refuse_unless(fits and not cut_short and not self.quotes, refusal)
-            self._refuse_unless(unclosed <= _MOST_UNCLOSED, refusal)
-            self.stray.append(number)
-            yield number, cells
-            unconfirmed = refusal if len(taken) > 1 else None
-            again.extendleft(reversed(taken[1:]))
-            number, width = number + 1, len(cells)
+
+    def _mended(self, lines: Sequence[str], refusal: InputError) -> list[str]:
+        """The first of these lines as a whole row, with its stray quotation marks as text."""
+        cells = self._split_loosely(lines[0].rstrip("\r\n"))
+        cut_short = not lines[0].endswith(("\r", "\n")) and lines[0].count('"') % 2
+        self._unclosed += len(lines) > 1
+        fits = len(cells) == self._width or self._width < 2
+        if not fits or cut_short or self.quotes or self._unclosed > _MOST_UNCLOSED:
+            raise refusal
+        self.stray.append(self._number)
+        self._number, self._width = self._number + 1, len(cells)
+        return cells
 
     def notes(self) -> list[str]:
         """Notes on the lines that had stray or doubtful quotation marks."""
@@ -100,15 +120,6 @@ class Splitter:
     def _character(self) -> str:
         return self.separator[:1] or _NO_SEPARATOR
 
-    def _reader(self, lines: Iterator[str]) -> Iterator[list[str]]:
-        return csv.reader(
-            lines,
-            delimiter=self._character,
-            skipinitialspace=len(self.separator) > 1,
-            quoting=csv.QUOTE_NONE if self.quotes is False else csv.QUOTE_MINIMAL,
-            strict=True,
-        )
-
     def _split_loosely(self, line: str) -> list[str]:
         """One line's cells, where only quotation marks around a whole cell are taken off."""
         mark = re.escape(self._character)
@@ -119,7 +130,7 @@ class Splitter:
 
     def _check_not_swallowed(self, number: int, lines: Sequence[str], width: int) -> None:
         """Refuse a multi-line cell whose lines are each a whole row: its quotes may be stray."""
-        if width < 2 or sum(line.count('"') for line in lines) != 2:
+        if self.quotes or width < 2 or sum(line.count('"') for line in lines) != 2:
             return
         rows = [line.replace('"', "").split(self._character) for line in lines if line.strip()]
         if any(len(cells) != width for cells in rows):
@@ -136,8 +147,13 @@ class Splitter:
         )
 
     def _refusal(self, number: int, lines: Sequence[str], error: csv.Error) -> InputError:
+        """The error for a row that cannot be mended. It also records a file that was cut."""
         where = f"{self.name}, line {number}"
         cause = "a quotation mark opens a cell and is not closed at the end of that cell"
+        if "end of data" in str(error) and not "".join(lines[1:]).strip():
+            self.cut = (
+                f"{where}: the last row has an open quotation mark, so the file seems cut off."
+            )
         if "field limit" in str(error):
             if len(lines) == 1:
                 raise limits.long_cell_error(where)
@@ -145,17 +161,3 @@ class Splitter:
         return InputError(
             f"{where}: {cause}. Mend the line, or read quotation marks as text (--no-quotes)."
         )
-
-    def _refuse_unless(self, holds: bool, refusal: InputError) -> None:
-        if not holds and not self.lenient:
-            raise refusal
-
-
-def _recorded(again: deque[str], lines: Iterator[str], taken: list[str]) -> Iterator[str]:
-    """The lines to read again, then the rest, each noted in `taken` as it goes."""
-    while again:
-        taken.append(again.popleft())
-        yield taken[-1]
-    for line in lines:
-        taken.append(line)
-        yield line

@@ -9,7 +9,13 @@ from resolver.core.wording import quoted
 from resolver.errors import InputError
 from resolver.tables.reading import not_tables
 from resolver.tables.reading.delimited import check_lines, read_delimited
-from resolver.tables.reading.files import Input, decoding_error, encoding_of
+from resolver.tables.reading.files import (
+    Input,
+    check_guess,
+    decoding_error,
+    encoding_of,
+    is_code_page,
+)
 from resolver.tables.reading.json_records import is_json, read_json
 from resolver.tables.reading.references import read_references, reference_format
 from resolver.tables.reading.separators import asked_separator
@@ -27,6 +33,9 @@ def read_text_table(source: Input, options: ReadOptions) -> Table:
         check_lines(source)
     data = source.read()
     encoding = encoding_of(data, options.encoding)
+    guessed = options.encoding is None and is_code_page(encoding)
+    if guessed:
+        check_guess(data, source.name, encoding)
     try:
         if by_line:
             table = read_delimited(source.name, data, encoding, options)
@@ -34,9 +43,7 @@ def read_text_table(source: Input, options: ReadOptions) -> Table:
             table = _by_content(source.name, data, encoding, options)
     except UnicodeError as error:
         raise decoding_error(data, source.name, encoding) from error
-    notes = table.notes
-    if options.encoding is None and not encoding.startswith(("ascii", "utf")):
-        notes += _encoding_note(table, encoding)
+    notes = table.notes + (_encoding_note(table, encoding) if guessed else ())
     return replace(table, assumed=replace(table.assumed, encoding=encoding), notes=notes)
 
 

@@ -1,4 +1,8 @@
-"""Rows of Arrow text as the lines of a CSV file."""
+"""Rows of Arrow text as the lines of a CSV file.
+
+Arrow's writer quotes all text or none, and the `csv` module takes several times as long. Here a
+row's line depends on that row alone, so two exports can be compared line by line.
+"""
 
 import numpy as np
 import pyarrow as pa

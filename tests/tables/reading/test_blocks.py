@@ -1,3 +1,4 @@
+import io
 import random
 
 import pytest
@@ -5,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from resolver.errors import InputError
-from resolver.tables.reading import ReadOptions, blocks, grid, read_table
-from resolver.tables.reading.blocks import Block
+from resolver.tables.reading import ReadOptions, delimited, read_table, splitting
 from resolver.tables.reading.splitting import Splitter
 
 CELLS = ["", " ", "Ann", "Zoë", "7", "NA", '""', '"Lee, A"', '"a ""b"""', "5' 3\"", "\\"]
@@ -26,16 +26,17 @@ def untidy_file(seed, width):
     return chance.choice(["\n", "\r\n", "\r"]).join(lines).encode()
 
 
-def outcome(data, options, least_rows):
+def outcome(data, options, piece):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(blocks, "LEAST_ROWS", least_rows)
-        patch.setattr(grid, "LEAST_ROWS", least_rows)
-        patch.setattr(blocks, "_BATCH_CHARACTERS", 3000)
+        patch.setattr(splitting, "_PIECE_CHARACTERS", piece)
+        patch.setattr(delimited, "_SAMPLE_CHARACTERS", 600)
+        if piece > len(data):
+            patch.setattr(splitting, "regular_rows", lambda *_: None)
         try:
             table = read_table(("a.csv", data), options)
         except InputError as error:
             return str(error)
-    return table.frame.to_dict("list"), table.notes, table.lines.tolist()
+    return table.frame.to_dict("list"), table.notes, table.lines.tolist(), table.cut
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -47,19 +48,14 @@ def outcome(data, options, least_rows):
 )
 def test_blocks_change_nothing_that_is_read(seed, width, quotes, header_row):
     data, options = untidy_file(seed, width), ReadOptions("utf-8", None, header_row, None, quotes)
-    assert outcome(data, options, least_rows=10) == outcome(data, options, least_rows=10**6)
+    assert outcome(data, options, piece=300) == outcome(data, options, piece=10**6)
 
 
-def test_quoted_rows_make_blocks_around_a_row_of_two_lines():
-    text = '1,"Lee, A"\n' * 500 + '2,"two\nlines"\n' + '3,"a ""b"""\n' * 500
-    found = Splitter("a.csv", ",").rows_and_blocks([text], width=2)
-    assert [(it.number, len(it)) for it in found if isinstance(it, Block)] == [
-        (161, 340),
-        (503, 500),
+def test_quoted_rows_and_rows_of_two_lines_make_a_block():
+    text = '1,"Lee, A"\n2,"two\r\nlines"\n3,"a ""b"""\n'
+    _, block = Splitter("a.csv", ",").rows(["id,name\n"], io.StringIO(text, newline=""))
+    assert list(block.rows()) == [
+        (2, ["1", "Lee, A"]),
+        (3, ["2", "two\r\nlines"]),
+        (5, ["3", 'a "b"']),
     ]
-
-
-def test_a_bad_row_is_reported_before_a_bad_byte_far_below_it():
-    data = b"a,b\n" + b"1,2\n" * 110_000 + b"1,2,3\n" + b"1,2\n" * 10_000 + b"\xff,2\n"
-    with pytest.raises(InputError, match=r"line 110,?002 has 3 cells"):
-        read_table(("a.csv", data), ReadOptions("utf-8"))

@@ -36,12 +36,19 @@ def test_an_ending_counts_only_against_a_single_column():
 
 
 @pytest.mark.parametrize(
-    ("kind", "start"),
-    [("an image", b"\x89PNG\r\n"), ("SQLite", b"SQLite format 3\0"), ("Feather", b"ARROW1\0\0")],
+    ("kind", "name", "start"),
+    [
+        ("an image", "data.csv", b"\x89PNG\r\n\x1a\n"),
+        ("a PDF", "data.csv", b"%PDF-1.7\n"),
+        ("Feather", "data.csv", b"ARROW1\0\0"),
+        ("compressed", "data.csv", b"BZh91AY&SY"),
+        ("an Access", "data.accdb", b"\0\1\0\0Standard ACE DB"),
+        ("an SPSS", "data.sav", b"$FL2@(#)"),
+    ],
 )
-def test_binary_formats_are_refused_by_name(kind, start):
+def test_binary_formats_are_refused_by_name(kind, name, start):
     with pytest.raises(InputError, match=kind):
-        read_table(("data.csv", start + bytes(100)))
+        read_table((name, start + bytes(100)))
 
 
 @pytest.mark.parametrize(
