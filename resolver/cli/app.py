@@ -7,6 +7,9 @@ import typer
 
 
 def app(
+    project: Annotated[
+        Path | None, typer.Argument(metavar="PROJECT", help="A project file to open where it lies.")
+    ] = None,
     port: Annotated[
         int | None,
         typer.Option(min=1, max=65535, help="By default, the first free one from 8501."),
@@ -27,4 +30,4 @@ def app(
     """Open the curator's workspace in your browser."""
     from resolver.ui.server import launch
 
-    launch.serve(launch.set_up(address, port, secrets), home, not no_browser)
+    launch.serve(launch.set_up(address, port, secrets), home, not no_browser, project)

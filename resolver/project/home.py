@@ -28,18 +28,24 @@ if TYPE_CHECKING:
 
 SUFFIX = ".curator"
 VARIABLE = "ENTITY_CURATOR_HOME"
+ALSO = "ENTITY_CURATOR_PROJECT"
+"""Names a project file that is listed with those of the folder, wherever it lies."""
 
 
 @dataclass(frozen=True)
 class Listing:
     """A project in its folder. One that cannot be opened has a `problem` and no counts."""
 
-    key: str
+    path: Path
     name: str
     records: int = 0
     entities: int = 0
     changed: datetime | None = None
     problem: str | None = None
+
+    @property
+    def key(self) -> str:
+        return self.path.stem
 
 
 class Home:
@@ -53,7 +59,7 @@ class Home:
 
     def list(self) -> list[Listing]:
         """The projects, the latest changed first."""
-        found = [self._listing(path) for path in sorted(self.folder.glob(f"*{SUFFIX}"))]
+        found = [self._listing(path) for path in self._paths().values()]
         return sorted(found, key=lambda it: -it.changed.timestamp() if it.changed else 0)
 
     def create(self, name: str, data: "AnyFrame", **options: Any) -> "Project":
@@ -119,11 +125,14 @@ class Home:
             project.rename(name)
         return project
 
+    def _paths(self) -> dict[str, Path]:
+        also = [Path(it) for it in [os.environ.get(ALSO)] if it and Path(it).is_file()]
+        return {it.stem: it for it in (*sorted(self.folder.glob(f"*{SUFFIX}")), *also)}
+
     def _path(self, key: str) -> Path:
         """Looked up among the files, so that no key can lead out of the folder."""
-        for path in self.folder.glob(f"*{SUFFIX}"):
-            if path.stem == key:
-                return path
+        if path := self._paths().get(key):
+            return path
         raise InputError(f"There is no project {quoted(key)}. It may have been deleted.")
 
     def _new_path(self, name: str) -> Path:
@@ -142,11 +151,11 @@ class Home:
             with opening.session_for(path, self._who).reading() as state:
                 opening.check_seal(path)
                 return Listing(
-                    path.stem,
+                    path,
                     database.get(state.db, "name"),
                     state.layout.count,
                     len(state.clustering.numbers),
                     history.last_change(state.db),
                 )
         except ResolverError as error:
-            return Listing(path.stem, path.stem, problem=str(error))
+            return Listing(path, path.stem, problem=str(error))

@@ -1,7 +1,6 @@
 """Read a table or a query in batches, as text. Reading never changes the database."""
 
 import re
-import tempfile
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -12,6 +11,7 @@ from sqlalchemy import URL, Connection, inspect, literal_column, select, table
 from sqlalchemy.sql import quoted_name
 
 from resolver.core.headers import unique_names
+from resolver.core.scratch import scratch
 from resolver.core.wording import listed, quoted
 from resolver.errors import InputError
 from resolver.tables import limits
@@ -64,7 +64,7 @@ def table_names(url: str) -> list[str]:
 
 def read_sqlite(name: str, content: Path | bytes, wanted: str | None) -> Table:
     """A table of a SQLite file, by default its first. Its views are code, and are not run."""
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch() as folder:
         if isinstance(content, bytes):
             path = Path(folder, Path(name).name or "upload")
             path.write_bytes(content)

@@ -1,6 +1,7 @@
 """Further tables for a resolved project: more records, its next edition, or rows to look up."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ from resolver.tables.table import Table
 from resolver.tables.writing.files import table_bytes
 from resolver.ui.screens import documents
 from resolver.ui.screens.goals import lining_up
-from resolver.ui.widgets import changes, common, files, jobs, notices
+from resolver.ui.widgets import changes, common, databases, files, jobs, notices
 from resolver.ui.widgets.markup import plain
 from resolver.ui.widgets.view import View
 
@@ -55,6 +56,8 @@ def report(view: View) -> None:
 
 
 def more_tables(view: View) -> None:
+    if _from_remembered(view):
+        return
     purpose = st.radio(
         "What is in the file?",
         list(_PURPOSES),
@@ -69,6 +72,30 @@ def more_tables(view: View) -> None:
     with notices.shown():
         batch = _with_sources(view, tables, purpose)
         {_ADD: _add, _REFRESH: _refresh, _LOOK_UP: _look_up}[purpose](view, tables, batch)
+
+
+def _from_remembered(view: View) -> bool:
+    """Refresh with one click from the project's databases. True while that waits for a decision."""
+    origins, tables = view.ask(Project.origins), list[Table]()
+    if not origins:
+        return False
+    key = view.lasting_key("origins")
+    with st.container(border=True), notices.shown():
+        for origin in origins:
+            st.text(f"The records come from {origin.database}")
+            if origin.database.query:
+                st.code(origin.database.query, "sql")
+        places = {it.database.url: it.database for it in origins}
+        urls = {url: databases.reachable(it, f"{key}-{url}") for url, it in places.items()}
+        sources = [replace(it.database, url=urls[it.database.url]) for it in origins]
+        asked = st.button("Refresh from the database", icon=":material/sync:", type="primary")
+        tables = databases.read(key, sources, asked)
+        if tables:
+            st.button("Cancel", on_click=common.forget)
+            named = zip(origins, tables, strict=True)
+            batch: Batch = [(it.source, own) if it.source else own for it, own in named]
+            _refresh(view, tables, batch, at_once=asked)
+    return bool(tables)
 
 
 def _with_sources(view: View, tables: list[Table], purpose: str) -> Batch:
@@ -168,7 +195,8 @@ def _offer_refresh(view: View) -> None:
     st.button("Take it as the next edition", type="primary", on_click=switch)
 
 
-def _refresh(view: View, tables: list[Table], batch: Batch) -> None:
+def _refresh(view: View, tables: list[Table], batch: Batch, at_once: bool = False) -> None:
+    """With `at_once`, a refresh that has no warning does not wait for the button."""
     options = _options(view, tables)
     options["keep_missing"] = st.checkbox("Keep the records that the file lacks")
     preview = _asked(view, Project.preview_refresh, batch, **options)
@@ -201,6 +229,8 @@ def _refresh(view: View, tables: list[Table], batch: Batch) -> None:
             return
         options["max_removed"] = preview.removed_share
     refresh = partial(view.project.refresh, batch, announce=lambda _: None, **options)
+    if at_once and not preview.warnings:
+        _change(view, "Refresh the project", refresh)
     _apply(view, "Refresh the project", "sync", refresh, primary=not preview.warnings)
 
 
@@ -238,8 +268,11 @@ def _say(notes: tuple[str, ...], warnings: tuple[str, ...]) -> None:
 def _apply(view: View, label: str, icon: str, change: Callable[..., object], primary: bool) -> None:
     """The button's key changes with the records, so it acts only on the preview that was shown."""
     key, kind = view.key_of(_RECORDS, label), "primary" if primary else "secondary"
-    if not st.button(label, type=kind, icon=f":material/{icon}:", key=key):  # type: ignore[arg-type]
-        return
+    if st.button(label, type=kind, icon=f":material/{icon}:", key=key):  # type: ignore[arg-type]
+        _change(view, label, change)
+
+
+def _change(view: View, label: str, change: Callable[..., object]) -> None:
     with common.progress_bar("Starting") as progress:
         view.action(label, partial(change, progress=progress), _RECORDS)()
     if view.project.revision != view.summary.revision:

@@ -9,8 +9,10 @@ from resolver.canonical.results import TABLES
 from resolver.core.wording import counted
 from resolver.project import Project
 from resolver.project.views.exports import WORKBOOK, NotShown
+from resolver.tables.changes import CHANGES
 from resolver.tables.references.columns import may_be_references
 from resolver.tables.writing.formats import Format
+from resolver.ui.screens import database_export
 from resolver.ui.screens.goals import matches, spellings
 from resolver.ui.screens.projects import file_stem
 from resolver.ui.widgets import common, notices
@@ -20,6 +22,7 @@ from resolver.ui.widgets.view import View
 _FORMATS = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet", "JSON lines": "jsonl"}
 _REFERENCE_FORMATS = {"RIS": "ris", "BibTeX": "bib"}
 _FILES = {name: (it.title, it.purpose) for name, it in TABLES.items()} | {
+    CHANGES: ("Changes", "The entities that are new, gone or changed since the last whole export."),
     "log": ("Decision log", "What was decided, when, and by whom."),
     "model": ("Model", "What was learned here, as JSON, for another project or the command line."),
     WORKBOOK: ("Workbook", "One Excel file with every table of the result, each on its own sheet."),
@@ -48,7 +51,7 @@ class _Wishes:
 
 
 def downloads(view: View) -> None:
-    names = [*view.ask(Project.table_names), "log", "model"]
+    names = [*view.ask(Project.table_names), CHANGES, "log", "model"]
     steps = [step for step, files in _NEXT_STEPS.items() if files[0] in names]
     if not view.summary.spelled:
         steps.sort(key=lambda it: it == _SPELLINGS_STEP)
@@ -64,6 +67,7 @@ def downloads(view: View) -> None:
     elif found := _counted(view, wishes.confirmed_only):
         _not_shown(found)
         wishes = replace(wishes, fits_excel=found.fits_workbook)
+    database_export.form(view, wishes.confirmed_only)
     st.subheader("Other files", anchor=False)
     for what in (WORKBOOK, *(it for it in names if it not in first)):
         _card(view, what, wishes)

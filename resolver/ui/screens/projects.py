@@ -31,7 +31,7 @@ def saved(home: Home) -> None:
 def starters(home: Home) -> None:
     st.subheader("Start with your own data", anchor=False)
     ways = (
-        ("upload", "CSV, Excel, Parquet, JSON or references (RIS, BibTeX); one file or several."),
+        ("upload", "CSV, Excel, Parquet, JSON or references (RIS, BibTeX), or a database."),
         ("documents", "Find the people, organisations and things that your texts mention."),
     )
     for column, (page, purpose) in zip(st.columns(2, border=True), ways, strict=True):
@@ -93,7 +93,8 @@ def _row(home: Home, listing: Listing) -> None:
         about += f". Last changed on {listing.changed.astimezone():%d %B %Y at %H:%M}."
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         name = tag("div", shorten(listing.name), kind="ec-name")
-        st.html(tag("div", name, tag("div", about, kind="ec-muted")))
+        lines = [about] if navigation.visitor() else [about, str(listing.path)]
+        st.html(tag("div", name, *(tag("div", it, kind="ec-muted") for it in lines)))
         if listing.problem is None:
             navigation.link("overview", "Open", project=listing.key)
             if st.button("Rename", key=f"rename-{listing.key}", type="tertiary"):

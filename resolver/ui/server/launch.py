@@ -16,6 +16,8 @@ from urllib.parse import urlencode, urljoin
 
 from resolver.core.scratch import scratch
 from resolver.errors import InputError
+from resolver.project.home import ALSO
+from resolver.project.store import database
 from resolver.resources import app_folder
 from resolver.ui.server import warm_up
 from resolver.ui.server.access import LOCAL_HOSTS, SignIn, check_exposure, read_sign_in
@@ -31,12 +33,13 @@ class SetUp:
     sign_in: SignIn | None
     token: str | None
 
-    def url(self, port: int) -> str:
+    def url(self, port: int, project: str | None = None) -> str:
         """The address to open. Sign-in works only under the host that the provider returns to."""
+        page, place = ("overview", {"project": project}) if project else ("", {})
         if self.sign_in is not None:
-            return urljoin(self.sign_in.redirect_uri, ".")
+            return urljoin(self.sign_in.redirect_uri, f"{page}?{urlencode(place)}" if page else ".")
         host = _in_url(self.options["server.address"])
-        return f"http://{host}:{port}/?{urlencode({'token': self.token})}"
+        return f"http://{host}:{port}/{page}?{urlencode({**place, 'token': self.token})}"
 
 
 def set_up(
@@ -66,8 +69,8 @@ def set_up(
     return SetUp(options, sign_in, None if sign_in else token)
 
 
-def serve(chosen: SetUp, home: Path | None, browser: bool) -> None:
-    """Run the server in this process until it is stopped."""
+def serve(chosen: SetUp, home: Path | None, browser: bool, project: Path | None = None) -> None:
+    """Run the server in this process until it is stopped. It opens a `project` where that lies."""
     import streamlit as st
     from starlette.middleware import Middleware
 
@@ -77,10 +80,13 @@ def serve(chosen: SetUp, home: Path | None, browser: bool) -> None:
         if home.exists() and not home.is_dir():
             raise InputError(f"{home} is a file; --home names the folder for your projects.")
         os.environ["ENTITY_CURATOR_HOME"] = str(home.resolve())
+    if project is not None:
+        with database.connected(project):  # Refuses what is no project.
+            os.environ[ALSO] = str(project.absolute())
 
     @asynccontextmanager
     async def running(_: object) -> AsyncIterator[None]:
-        url = chosen.url(st.get_option("server.port"))
+        url = chosen.url(st.get_option("server.port"), project.stem if project else None)
         print(f"Entity Curator is running. If no page opens, use this address:\n{url}", flush=True)
         warm_up.preload_first_page()
         with ExitStack() as cleanup:

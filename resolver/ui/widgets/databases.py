@@ -12,11 +12,12 @@ from resolver.ui.widgets import common, navigation, notices
 from resolver.ui.widgets.markup import plain, tag
 
 _OTHER = "Another database"
+_KEPT = "kept.database"
 _PREVIEW_ROWS = 50
 
 
-def connection(key: str, known: str = "") -> str | None:
-    """The URL of the database that the visitor chose, with its password. `known` is suggested."""
+def connection(key: str) -> str | None:
+    """The URL of the database that the visitor chose, with its password."""
     listed, shared = _listed(), navigation.visitor() is not None
     if shared and not listed:
         st.info("This server lists no database. Its owner can list some in the secrets file.")
@@ -30,7 +31,7 @@ def connection(key: str, known: str = "") -> str | None:
         return None
     with st.container(horizontal=True):
         example = "postgresql://user@host/name or sqlite:///file.db"
-        url = st.text_input("Database URL", known, key=f"{key}-url", placeholder=example)
+        url = st.text_input("Database URL", key=f"{key}-url", placeholder=example)
         password = _password(key)
     return _with_password(url, password) if url.strip() else None
 
@@ -39,34 +40,35 @@ def tables(key: str) -> list[Table]:
     """The rows of the tables or of the query that the visitor chose; none until they are read."""
     with notices.shown():
         if url := connection(key):
-            return _read(key, _sources(key, url))
+            return _previewed(key, _sources(key, url))
     return []
 
 
-def reachable(remembered: Database, key: str) -> Database:
-    """A database that a project remembers, with its password, if this visitor may reach it."""
+def reachable(remembered: Database, key: str) -> str:
+    """The URL and password of a database that a project remembers, if this visitor may reach it."""
     for url in _listed().values():
         if replace(remembered, url=url).without_password() == remembered:
-            return replace(remembered, url=url)
+            return url
     if navigation.visitor() is not None:
         raise InputError("This server does not list the database that the project remembers.")
     if remembered.file is not None:
-        return remembered
-    return replace(remembered, url=_with_password(remembered.url, _password(key)))
+        return remembered.url
+    return _with_password(remembered.url, _password(key))
 
 
-def read_when_asked(key: str, sources: list[Database], label: str) -> list[Table]:
-    """Read on each click, and never otherwise: the database may have changed, or be slow."""
-    if st.button(label, icon=":material/database:", key=f"{key}-read", disabled=not sources):
-        st.session_state.pop("kept.database", None)
+def read(key: str, sources: list[Database], now: bool) -> list[Table]:
+    """The rows as they are `now`, or else as they were last read from these sources, if at all."""
+    if now:
+        st.session_state.pop(_KEPT, None)
         with st.spinner("Reading"):
-            st.session_state["kept.database"] = (key, sources), [it.read() for it in sources]
-    asked, found = st.session_state.get("kept.database", (None, []))
+            st.session_state[_KEPT] = (key, sources), [it.read() for it in sources]
+    asked, found = st.session_state.get(_KEPT, (None, []))
     return list(found) if asked == (key, sources) else []
 
 
-def _read(key: str, sources: list[Database]) -> list[Table]:
-    found = read_when_asked(key, sources, "Read the rows")
+def _previewed(key: str, sources: list[Database]) -> list[Table]:
+    asked = st.button("Read the rows", icon=":material/database:", disabled=not sources)
+    found = read(key, sources, asked)
     for table in found:
         with st.container(border=True):
             st.html(tag("div", table.summary(), kind="ec-name"))

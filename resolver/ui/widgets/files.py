@@ -9,7 +9,7 @@ from resolver.core.wording import counted
 from resolver.errors import ResolverError
 from resolver.tables.reading import SUFFIXES, read_tables
 from resolver.tables.table import SEPARATORS, ReadOptions, Table
-from resolver.ui.widgets import common
+from resolver.ui.widgets import common, databases
 from resolver.ui.widgets.markup import plain, tag
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "shift_jis", "gb18030")
@@ -22,7 +22,11 @@ _GUESS = "Work it out"
 
 
 def tables(key: str) -> list[Table]:
-    """The uploaded files as tables; none until every file can be read."""
+    """The uploaded files, or a database's rows, as tables; none until all can be read."""
+    ways = ["Files", "A database"]
+    way = st.segmented_control("Read from", ways, default=ways[0], required=True, key=f"{key}-way")
+    if way != ways[0]:
+        return databases.tables(key)
     uploads = st.file_uploader(
         "One file, or one for each source",
         common.suffixes(SUFFIXES),
@@ -44,6 +48,8 @@ def _tables(file: UploadedFile, place: int, folded: bool) -> list[Table]:
     with st.container(border=True):
         above = st.container()
         label = "Not read right? Set the encoding, separator, header row or sheet"
+        if any(table.format == "SQLite" for table in found):
+            label = "Read another table of this file"
         fold = st.expander("See the first rows, or set how they are read" if folded else label)
         previews = fold.container() if folded else above
         with above:
@@ -95,13 +101,13 @@ def _overrides(key: str, found: list[Table], options: ReadOptions) -> None:
     formats = {table.format for table in found} or {"text", "workbook"}
     sheets = list(dict.fromkeys(sheet for table in found for sheet in table.sheets))
     with st.container(horizontal=True):
-        if formats - {"workbook", "parquet"}:
+        if formats - {"workbook", "parquet", "SQLite"}:
             choice("Encoding", "encoding", list(_ENCODINGS))
         if "text" in formats or options.separator:
             choice("Separator", "separator", list(SEPARATORS))
             choice("Quotation marks", "quotes", list(_QUOTES), free=False)
         if "workbook" in formats or len(sheets) > 1:
-            choice("Sheet", "sheet", sheets)
+            choice("Table" if formats == {"SQLite"} else "Sheet", "sheet", sheets)
         if not found or any(table.assumed.header_row is not None for table in found):
             st.number_input(
                 "Header row (0 for none)", 0, value=None, key=f"{key}-header", placeholder=_GUESS
