@@ -1,6 +1,6 @@
 """Settings and column rules. Each change is a step like any other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from resolver.constraints import clashes
 from resolver.constraints.sources import check_sources
 from resolver.core.wording import listed, quoted
 from resolver.errors import InputError
+from resolver.project.decisions.entity_meaning import changes_meaning, start_afresh
 from resolver.project.store import parts
 from resolver.project.store.clustering import evenly
 from resolver.project.store.keys import Key
@@ -22,7 +23,7 @@ from resolver.project.views import values
 from resolver.project.views.offers import rule_offers
 from resolver.settings import Rule, Settings
 from resolver.tables.lining_up import entity_columns, is_grouped
-from resolver.tables.profile import check_compared, profile, without_guessed_party
+from resolver.tables.profile import ColumnProfile, check_compared, profile, without_guessed_party
 from resolver.tables.records import Records
 
 PREVIEWED_ENTITIES = 500
@@ -73,16 +74,22 @@ def change_settings(
                 new = replace(new, only=())
             profiles = None
             if _for_profiles(new) != _for_profiles(old):
-                profiles = pack_profiles(state.records(), new)
+                profiles = _profiles(state.records(), new)
+            afresh = profiles is not None and changes_meaning(state, new, profiles)
         if new == old and also is None:
             return
         with session.writing(expected) as now:
             if now.revision != state.revision:
                 continue
-            step = now.step("settings", summary or _described(old, new), settings=new.to_dict())
+            said = summary or _described(old, new)
+            if afresh and now.ledger.entries:
+                said += ", which withdrew the decisions on the earlier entities"
+            step = now.step("settings", said, settings=new.to_dict())
             step.put(Key.SETTINGS, new.to_json().encode())
             if profiles is not None:
-                step.put(Key.PROFILES, profiles)
+                step.put(Key.PROFILES, _packed(profiles))
+            if afresh:
+                start_afresh(step)
             if also is not None:
                 also(step)
             return
@@ -105,12 +112,24 @@ def checked(settings: Settings, layout: Layout, gold: str | None) -> Settings:
     return settings
 
 
-def pack_profiles(records: Records, settings: Settings) -> bytes:
-    """The stored profiles. Settings that compare no column are refused."""
+def withdraws_decisions(state: State, settings: Settings) -> bool:
+    """Whether `configure` would withdraw decisions, as these settings change what an entity is."""
+    new = checked(settings, state.layout, state.gold_column)
+    if not state.ledger.entries or new.only == state.settings.only:
+        return False
+    return changes_meaning(state, new, _profiles(state.records(), new))
+
+
+def _packed(profiles: Sequence[ColumnProfile]) -> bytes:
+    return parts.pack_json([one.to_dict() for one in profiles])
+
+
+def _profiles(records: Records, settings: Settings) -> tuple[ColumnProfile, ...]:
+    """Settings that compare no column are refused."""
     check_sources(records, settings)
     profiles = profile(records, without_guessed_party(settings))
     check_compared(profiles, settings)
-    return parts.pack_json([one.to_dict() for one in profiles])
+    return profiles
 
 
 def first_profiles(records: Records, settings: Settings) -> tuple[Settings, bytes]:
@@ -122,7 +141,7 @@ def first_profiles(records: Records, settings: Settings) -> tuple[Settings, byte
     profiles = profile(records, settings)
     if is_grouped(profiles) and not settings.only:
         settings = replace(settings, only=entity_columns(profiles))
-    return settings, parts.pack_json([one.to_dict() for one in profiles])
+    return settings, _packed(profiles)
 
 
 def preview_column(

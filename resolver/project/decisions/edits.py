@@ -12,6 +12,7 @@ from resolver.core.links import Links
 from resolver.core.wording import counted, listed, places, quoted
 from resolver.errors import InputError
 from resolver.project.decisions.regrouping import RESCORED_RECORDS, Preview, Regrouping
+from resolver.project.runs.exact_spellings import gathers_rows
 from resolver.project.store import history, numbering, scores
 from resolver.project.store.ledger import Approval
 from resolver.project.store.numbering import id_of
@@ -116,8 +117,8 @@ def confirm(
             raise InputError("Name at least one entity to confirm.")
         rows = clustering.members(numbers)
         shown = values.choose(state, numbers, pinned=False)
-        # Where one column is cleaned, a curator sees only that. Totals still follow their rule.
-        seen = state.evidence if len(state.settings.only) == 1 else state.attributes
+        # Of a party, a curator confirms the name. Its totals follow its rows.
+        seen = state.evidence if gathers_rows(state) else state.attributes
         kept = {name: it for name, it in shown.values.items() if name in seen}
         summary = f"Confirmed {listed(numbering.entity_ids(numbers).tolist())}"
         step = state.step("confirm", summary, records=state.record_ids(rows))

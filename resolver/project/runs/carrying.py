@@ -33,6 +33,7 @@ def carry(state: State, update: Update, placed: Placed, deliberate: bool) -> Car
     """After a `deliberate` removal, only confirmed and pinned values need another look."""
     carried, removed = Carried(), set(update.removed.tolist())
     _carry_decisions(state, removed, set(update.rematched(state).tolist()), carried)
+    _extend_confirmations(state, placed, carried)
     carried.withdrawn.extend(it for it in state.ledger.skips if {it.left, it.right} & removed)
 
     heirs, reviews = _Heirs(state, placed), defaultdict[int, dict[int, str]](dict)
@@ -116,6 +117,26 @@ class _Heirs:
 
     def sample(self, number: int) -> tuple[int, ...]:
         return tuple(evenly(np.flatnonzero(self._placed.entity == number), 64).tolist())
+
+
+def _extend_confirmations(state: State, placed: Placed, carried: Carried) -> None:
+    """A confirmation also covers the new rows that have one of its entity's spellings."""
+    homes = placed.entity[placed.spelled]
+    current = {(it.step, it.place): it for it in state.ledger.decisions if it.confirmed}
+    for number in sorted(state.marks.confirmations.keys() & set(homes.tolist())):
+        key = state.marks.confirmations[number]
+        decision, approval = current[key], state.ledger.approvals.get(key)
+        staying = [it for it in decision.together if placed.entity[it] == number]
+        rows = (*staying, *placed.spelled[homes == number].tolist())
+        carried.added[:] = [it for it in carried.added if it != approval and _key(it) != key]
+        carried.withdrawn.append(decision)
+        judged = tuple(it for it in decision.judged if {*it[:2]} <= {*rows})
+        carried.added.append(replace(decision, together=rows, judged=judged))
+        carried.added.extend([approval] if approval else [])
+
+
+def _key(entry: Entry) -> tuple[int, int] | None:
+    return (entry.step, entry.place) if isinstance(entry, Decision) and entry.confirmed else None
 
 
 def _carry_decisions(

@@ -16,6 +16,7 @@ from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
 from resolver.core.progress import Progress
 from resolver.project.runs.batches import stacked
+from resolver.project.runs.exact_spellings import gathers_rows, spelled_alike
 from resolver.project.runs.neighbours import neighbours, table_matcher
 from resolver.project.store import parts
 from resolver.project.store.clustering import Clustering, disagreement
@@ -89,6 +90,8 @@ class Placed:
     questions: int = 0
     kept_out: Mapping[int, int] = field(default_factory=dict)
     """The confirmed entity that each of these rows would have joined."""
+    spelled: Ints = field(default_factory=lambda: _NONE)
+    """The rows that joined an entity by having a spelling of it. It stays confirmed."""
 
     @cached_property
     def anchors(self) -> Ints:
@@ -109,12 +112,16 @@ class _Homes:
 
 
 def place(state: State, update: Update, progress: Progress, close_confirmed: bool) -> Placed:
-    """With `close_confirmed`, a confirmed entity takes no record in."""
+    """With `close_confirmed`, a confirmed entity takes no record in.
+
+    Where entities gather rows, it always takes in those with one of its spellings, and no others.
+    """
     current, positions_of = state.clustering, state.roster.positions_of
     added, rematched = state.layout.count + np.arange(len(update.new)), update.rematched(state)
     matcher = table_matcher(state) if len(added) or len(rematched) else None
     moving = np.setdiff1d(rematched, _held(state, update, rematched)) if matcher else _NONE
     batch, kept_out, stored = np.append(moving, added), dict[int, int](), dict[str, bytes]()
+    spelled = np.zeros(len(batch), bool)
     homes = _Homes(state.fresh_number() + np.arange(len(batch)), np.full(len(batch), np.nan))
     if matcher is not None:
         indexed = np.append(rematched, added)
@@ -122,8 +129,10 @@ def place(state: State, update: Update, progress: Progress, close_confirmed: boo
         stored[Key.INDEX_ADDED] = entries
     if matcher is not None and len(batch):
         homes = _matched(state, update, matcher, batch, rematched, progress)
-        if close_confirmed:
-            homes, kept_out = _outside_confirmed(state, update, batch, homes)
+        twins = spelled_alike(state, update.records(state, batch), without=rematched)
+        homes, spelled = _with_twins(state, batch, homes, twins), twins >= 0
+        if close_confirmed or gathers_rows(state):
+            homes, kept_out = _outside_confirmed(state, update, batch, homes, spelled)
         homes = _with_vacant_ids(state, update, batch, homes)
         links = homes.links
         stored[Key.LINKS] = parts.pack_pairs(
@@ -140,7 +149,7 @@ def place(state: State, update: Update, progress: Progress, close_confirmed: boo
     cells = lined_up(update.records(state, rows), state.profiles).cells
     spread = disagreement(cells[state.evidence], entity[rows])
     patch = Clustering(entity[rows], confidence[rows], spread)
-    return Placed(entity, batch, rows, patch, stored, len(homes.bridges), kept_out)
+    return Placed(entity, batch, rows, patch, stored, len(homes.bridges), kept_out, batch[spelled])
 
 
 def _held(state: State, update: Update, rematched: Ints) -> Ints:
@@ -193,14 +202,25 @@ def _matched(
     return _Homes(homes, placement.confidence, placement.links.renumbered(row_at), bridges)
 
 
+def _with_twins(state: State, batch: Ints, homes: _Homes, twins: Ints) -> _Homes:
+    """Each row that has a twin, and not -1, is where the twin is and as sure."""
+    current, has = state.clustering, twins >= 0
+    return _Homes(
+        np.where(has, current.entity[twins], homes.entity),
+        np.where(has, current.confidence[twins], homes.confidence),
+        homes.links,
+        homes.bridges[~np.isin(homes.bridges[:, 0], batch[has])],
+    )
+
+
 def _outside_confirmed(
-    state: State, update: Update, batch: Ints, homes: _Homes
+    state: State, update: Update, batch: Ints, homes: _Homes, exempt: Bools
 ) -> tuple[_Homes, dict[int, int]]:
     """Records that would join a confirmed entity found one beside it, and become a question."""
     current = state.clustering
     staying = np.setdiff1d(current.members(list(state.marks.confirmed)), update.removed)
     closed, first = np.unique(current.entity[staying], return_index=True)
-    out = np.isin(homes.entity, closed)
+    out = np.isin(homes.entity, closed) & ~exempt
     wanted, leader, group = np.unique(homes.entity[out], return_index=True, return_inverse=True)
     entity = homes.entity.copy()
     entity[out] = max(state.fresh_number(), entity.max() + 1) + group

@@ -60,14 +60,22 @@ def commit(
     state: State, action: str, update: Update, placed: Placed, also: Mapping[str, bytes] = {}
 ) -> Changes:
     before, entity = state.clustering.entity, placed.entity
+    notes = update.notes
+    if action == "add" and placed.kept_out:
+        notes += (
+            f"New spellings in {counted(len(placed.kept_out), 'record')} resemble confirmed "
+            "entities, and stay outside them until you answer the questions about them.",
+        )
+        placed = replace(placed, kept_out={})
     carried = carry(state, update, placed, deliberate=action == "remove")
-    joined = state.marks.confirmed.keys() & set(entity[placed.batch].tolist())
+    others = np.setdiff1d(placed.batch, placed.spelled)
+    joined = state.marks.confirmed.keys() & set(entity[others].tolist())
     report = replace(
         change_reports.between(action, before, entity, placed.questions),
         records_changed=len(update.changed),
         unconfirmed=tuple(map(id_of, sorted(joined))),
         to_review=tuple(map(id_of, carried.to_review)),
-        notes=update.notes,
+        notes=notes,
     )
     step = state.step(action, _summary(state, update, report))
     _store_records(step, update)
