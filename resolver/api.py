@@ -58,9 +58,7 @@ class Result:
             entity_ids = pc.binary_replace_slice(numbers, 0, 0, "e")
         else:
             entity_ids = pa.array(self.previous.ids(self.canonical.entities.labels), TYPE)
-        return Results(
-            self.canonical, entity_ids, self.resolution.confidence, self.settings.reference
-        )
+        return Results(self.canonical, entity_ids, self.resolution.confidence, self.settings)
 
     @cached_property
     def changes(self) -> pd.DataFrame:

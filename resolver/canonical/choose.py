@@ -1,6 +1,6 @@
 """The canonical record of every entity."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -12,6 +12,7 @@ import pyarrow as pa
 from resolver.canonical.choosing.entities import Entities
 from resolver.canonical.combining import Sums, all_values
 from resolver.canonical.contact_lists import ContactList, contact_lists
+from resolver.canonical.events import first_and_last
 from resolver.canonical.groups import Pins, choose_rows
 from resolver.canonical.name_parts import without_family_names
 from resolver.canonical.rules import ColumnSet, Rules
@@ -73,6 +74,17 @@ class Canonical:
 
     def _rule(self, name: str) -> str:
         return self.chosen_by[self.twins.get(name, name)].rule.value
+
+    @cached_property
+    def figures(self) -> dict[str, Strings | Ints]:
+        """What a party's row shows besides its values: the unread amounts, and its dates."""
+        profiles = self.entities.profiles
+        found: dict[str, Strings | Ints] = {
+            f"unread_{name}": it.unread for name, it in self.sums.items() if profiles[name].event
+        }
+        for name in (it.name for it in profiles.values() if it.event == "date"):
+            found["first_date"], found["last_date"] = first_and_last(self.entities, name)
+        return found
 
     @property
     def notes(self) -> list[str]:
@@ -143,6 +155,7 @@ def canonicalize(
         elif rules[name].rule is Rule.SUM:
             sums[name] = Sums.of(entities, name)
             rows[name], composed[name] = np.full(entities.count, -1), sums[name].totals
+    rows |= {name: np.full(entities.count, -1) for name in unshown_columns(own, rules)}
     rows |= choose_rows(entities, rules, [it for it in entities.profiles if it not in rows], pins)
     lists = [it for it in contact_lists(entities, rules) if len(it.labels)]
     for each in lists:
@@ -155,6 +168,11 @@ def canonicalize(
     rows = {name: rows[twins.get(name, name)] for name in names}
     composed |= {name: composed[it].copy() for name, it in twins.items() if it in composed}
     return Canonical(entities, rules, rows, composed, sums, records, twins, lists)
+
+
+def unshown_columns(profiles: Iterable[ColumnProfile], rules: Rules) -> list[str]:
+    """The columns of single events, in which a party has no value unless the user gave a rule."""
+    return [it.name for it in profiles if it.event and it.name not in rules.chosen]
 
 
 def sets_among(entities: Entities, rules: Rules) -> list[ColumnSet]:

@@ -1,21 +1,21 @@
 """The rules that make one value from all of an entity's: `all` and `sum`."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal, localcontext
+from decimal import Decimal
 
 import numpy as np
+import pandas as pd
 
+from resolver.canonical.adding import Amounts, add_up
 from resolver.canonical.choosing.entities import Entities
 from resolver.canonical.distinct import DistinctValues
 from resolver.core.arrays import Bools, Ints, Strings
 from resolver.core.wording import counted, quoted
-from resolver.tables.header_parts import unit_column
-from resolver.tables.normalising.amounts import Amount, read_amount, standard_unit, write_amount
+from resolver.tables.normalising.amounts import Amount, currency_label, write_amount
 
 SEPARATOR = "; "
-# More digits than any sum of the amounts that `read_amount` accepts can have.
-_PRECISION = 400
 
 
 def all_values(entities: Entities, name: str, common_words: str) -> tuple[Ints, Strings]:
@@ -61,60 +61,64 @@ class LeftOut:
 
 @dataclass(frozen=True, eq=False)
 class Sums:
-    """A column's totals. An entity with amounts in several currencies or units has none."""
+    """A column's totals. Amounts in different currencies or units are never added up.
+
+    A party then shows each currency's total, and any other entity shows none.
+    """
 
     totals: Strings
-    added: Bools
-    """Per record, whether its cell is part of a total."""
+    omitted: Bools
+    """Per record, whether it has a cell that is part of no total."""
+    unread: Ints
+    """Per entity, how many of its cells are no amount."""
     left_out: LeftOut
 
     @classmethod
     def of(cls, entities: Entities, name: str) -> "Sums":
         column, profile = entities.records.distinct(name), entities.profiles[name]
-        # A guessed placeholder such as 99999 may be an amount; one that the user named is not.
-        skipped = entities.placeholders(name) & (not profile.usual_placeholders)
-        amounts = [
-            None if skip else read_amount(value, profile.decimal_comma)
-            for value, skip in zip(column.values, skipped, strict=True)
-        ]
-        read = np.array([it is not None for it in amounts], bool)
-        blank = np.array([not it.strip() for it in column.values], bool) | skipped
-        rows = np.flatnonzero(read[column.codes])
-        stated = _stated_units(entities, name)[rows]
-
-        numbers: defaultdict[int, Decimal] = defaultdict(Decimal)
-        units: defaultdict[int, set[str]] = defaultdict(set)
-        styles: dict[int, Amount] = {}
-        labels, codes = entities.labels[rows].tolist(), column.codes[rows].tolist()
-        with localcontext(prec=_PRECISION):
-            for label, code, unit in zip(labels, codes, stated, strict=True):
-                amount = amounts[code]
-                assert amount is not None
-                numbers[label] += amount.number
-                if unit or amount.unit:
-                    # "$" beside "CAD" in the currency column is the Canadian dollar.
-                    units[label].add(unit if unit and amount.written in "$" else amount.unit)
-                if amount.unit:
-                    styles[label] = min(styles.get(label, amount), amount, key=lambda it: it[2:])
+        amounts = Amounts.of(entities, name)
+        rows = np.flatnonzero(amounts.read)
+        units, names = pd.factorize(amounts.units[rows], sort=True)
+        width = max(len(names), 1)
+        keys, groups = np.unique(entities.labels[rows] * width + units, return_inverse=True)
+        numbers = add_up(groups, amounts.numbers[rows], len(keys))
+        styles = _styles(amounts, column.codes[rows], groups, len(keys))
+        own: defaultdict[int, dict[str, Amount]] = defaultdict(dict)
+        for key, number, style in zip(keys.tolist(), numbers, styles, strict=True):
+            own[key // width][names[key % width]] = style._replace(number=number)
 
         totals, mixed = np.full(entities.count, "", object), np.zeros(entities.count, bool)
-        mixed[[label for label, found in units.items() if len(found) > 1]] = True
-        for label, number in numbers.items():
-            if not mixed[label]:
-                total = styles.get(label, Amount(number))._replace(number=number)
-                totals[label] = write_amount(total, profile.decimal_comma)
-        unread = ~read & ~blank
-        added = read[column.codes] & ~mixed[entities.labels]
-        example = min(column.values[unread], default="")
-        left_out = LeftOut(name, int(unread[column.codes].sum()), example, int(mixed.sum()))
-        return cls(totals, added, left_out)
+        for label, found in own.items():
+            if len(found.keys() - {""}) <= 1:
+                total = add_up(np.zeros(len(found), int), _numbers(found.values()), 1)[0]
+                amount = found[max(found)]._replace(number=total)
+                totals[label] = write_amount(amount, profile.decimal_comma)
+            elif profile.event:
+                each = (Amount(it.number, unit, currency_label(unit)) for unit, it in found.items())
+                totals[label] = SEPARATOR.join(
+                    write_amount(it, profile.decimal_comma) for it in each
+                )
+            else:
+                mixed[label] = True
+        unread = np.bincount(entities.labels[amounts.unread], minlength=entities.count)
+        example = min(column.values[column.codes[amounts.unread]], default="")
+        left_out = LeftOut(name, int(unread.sum()), example, int(mixed.sum()))
+        omitted = amounts.unread | (amounts.read & mixed[entities.labels])
+        return cls(totals, omitted, unread, left_out)
 
 
-def _stated_units(entities: Entities, name: str) -> Strings:
-    """Per record, the currency or unit that a column of its own gives its amount, or ""."""
-    other = unit_column(name, list(entities.profiles))
-    if other is None:
-        return np.full(len(entities.labels), "", object)
-    units = [standard_unit(it) for it in entities.records.distinct(other).values]
-    found: Strings = np.array([*units, ""], object)[entities.codes(other)]
-    return found
+def _numbers(amounts: Iterable[Amount]) -> Strings:
+    return np.array([it.number for it in amounts], object)
+
+
+def _styles(amounts: Amounts, codes: Ints, groups: Ints, count: int) -> list[Amount]:
+    """For each group, one of the ways in which its cells write their unit, if any does."""
+    typed = [(it.written, it.unit_first) if it and it.unit else None for it in amounts.cells]
+    ways = sorted(set(filter(None, typed)))
+    places = {way: at for at, way in enumerate(ways)}
+    first = np.full(count, len(ways))
+    np.minimum.at(
+        first, groups, np.array([places[it] if it else len(ways) for it in typed], int)[codes]
+    )
+    styles = [*(Amount(Decimal(0), "", *it) for it in ways), Amount(Decimal(0))]
+    return [styles[it] for it in first]

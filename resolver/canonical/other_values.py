@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from resolver.canonical.choose import Canonical, sets_among
+from resolver.canonical.choose import Canonical, sets_among, unshown_columns
 from resolver.canonical.choosing.entities import Entities
 from resolver.canonical.choosing.shortening import are_variants
 from resolver.canonical.choosing.value_index import ValueIndex
@@ -38,10 +38,13 @@ def other_values(canonical: Canonical, shown: Mapping[str, Strings] | None = Non
         for field in zip(*slots, strict=True):
             pools = {key: it for key, it in pools.items() if key not in field} | {field[0]: field}
 
+    for name in unshown_columns(entities.profiles.values(), canonical.chosen_by):
+        pools.pop(name, None)
+
     def find(name: str) -> tuple[Ints, Ints]:
         if name in canonical.sums:
             rows = entities.by_id[0]
-            rows = rows[~canonical.sums[name].added[rows] & (entities.codes(name, rows) >= 0)]
+            rows = rows[canonical.sums[name].omitted[rows]]
         else:
             showing = (*pools[name], *_other_name_parts(canonical, name))
             values = [shown[it] if shown else canonical.column(it) for it in showing]

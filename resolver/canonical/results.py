@@ -2,23 +2,29 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from shlex import quote
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from resolver.canonical.choose import Canonical, CanonicalTexts
+from resolver.canonical.choose import Canonical, CanonicalTexts, unshown_columns
+from resolver.canonical.events import repeated_lines
+from resolver.canonical.matched_rows import Sides, list_rows, matched_frame
 from resolver.canonical.other_values import OtherValues, other_values
 from resolver.canonical.rules import Rules
+from resolver.canonical.totals import entity_names, finished, totals_frame
 from resolver.core.arrays import Floats, Ints, Strings
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
+from resolver.settings import Settings
 from resolver.tables.header_parts import adds_up
-from resolver.tables.lining_up import spelled_column
+from resolver.tables.lining_up import is_grouped, spelled_column
+from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE, flags
 from resolver.tables.writing import outputs
@@ -37,13 +43,33 @@ class Shape:
     spelled: str | None = None
     """The compared column, if there is just one."""
     reference: str | None = None
+    total: Sequence[str] = ()
+    by: str | None = None
+    grouped: bool = False
+    """Whether the records are events, grouped by their party."""
+    unshown: Sequence[str] = ()
+    """The columns that only the events have."""
 
     @classmethod
-    def of(cls, canonical: Canonical, reference: str | None = None) -> "Shape":
+    def of(cls, canonical: Canonical, settings: Settings) -> "Shape":
         records, profiles = canonical.records, canonical.entities.profiles
         sources = () if records.sources is None else sorted(set(records.sources))
         compared = [it for it in canonical.rows if profiles[canonical.twins.get(it, it)].evidence]
-        return cls(compared, sources, None, spelled_column(profiles.values()), reference)
+        own = list(profiles.values())
+        return cls(compared, sources).under(settings, own, canonical.chosen_by)
+
+    def under(self, settings: Settings, profiles: Sequence[ColumnProfile], rules: Rules) -> "Shape":
+        """This shape with all that follows from the settings and the profiles."""
+        paired = {it.name: it.paired_with for it in profiles if it.paired_with}
+        return replace(
+            self,
+            spelled=spelled_column(profiles),
+            reference=settings.reference,
+            total=list(dict.fromkeys(paired.get(it, it) for it in settings.total)),
+            by=settings.by,
+            grouped=is_grouped(profiles),
+            unshown=unshown_columns(profiles, rules),
+        )
 
 
 class Piece(ABC):
@@ -89,6 +115,10 @@ class Piece(ABC):
         """The entities' values, if a curator has a say in them."""
         return None
 
+    @property
+    def sides(self) -> Sides:
+        return Sides.of(self.records, self.shape.reference or "")
+
     @cached_property
     def shown(self) -> CanonicalTexts:
         return self.canonical.texts()
@@ -112,11 +142,11 @@ class Results(Piece):
         canonical: Canonical,
         entity_ids: outputs.Texts,
         confidence: Floats,
-        reference: str | None = None,
+        settings: Settings | None = None,
     ) -> None:
         self._canonical, self._confidence = canonical, confidence
         self._entity_ids = pa.array(entity_ids, TYPE)
-        self.shape = Shape.of(canonical, reference)
+        self.shape = Shape.of(canonical, settings or Settings())
         self._frames: dict[str, pd.DataFrame] = {}
 
     @property
@@ -149,12 +179,43 @@ class Results(Piece):
         """What the entities' rows leave out."""
         counts = Counter(self.other_values.attributes.tolist())
         notes = [*self._canonical.notes, *unsummed_notes(counts, self._canonical.chosen_by)]
+        if self.shape.grouped:
+            notes += repeat_notes(len(self.table("repeats")))
+            profiles = self._canonical.entities.profiles.values()
+            notes += amount_notes(profiles, self._canonical.sums)
         if counts:
             most = sorted(counts, key=lambda it: (-counts[it], it))
             where = listed([f"{counts[it]:,} in {quoted(it)}" for it in most])
             total = counted(counts.total(), "value")
             notes.append(f"The entities' rows leave out {total}: {where}. See other_values.")
         return notes
+
+
+def repeat_notes(count: int) -> list[str]:
+    """A note on the lines that may have been imported twice, if there are any."""
+    said = (
+        f"{counted(count, 'line repeats', 'lines repeat')} another line cell for cell, perhaps "
+        "from being imported twice. Counts and totals include every line. See repeats."
+    )
+    return [said] if count else []
+
+
+def amount_notes(profiles: Iterable[ColumnProfile], summed: Collection[str]) -> list[str]:
+    """What was assumed about the signs of summed amounts or, with none, how to get totals."""
+    amounts = [it for it in profiles if it.event == "amount"]
+    if not summed:
+        options = " ".join(f"--total {quote(it.name)}" for it in amounts[:3])
+        return [f"For each entity's total, add {options}"] if amounts else []
+    return [
+        f"Column {quoted(it.name)}: "
+        + (
+            f"the lines that {quoted(it.side_column)} marks as credits count as negative."
+            if it.side_column
+            else "amounts marked DR count as negative, since none is marked CR."
+        )
+        for it in amounts
+        if it.name in summed and (it.side_column or it.debit_negative)
+    ]
 
 
 def unsummed_notes(with_other_values: Iterable[str], rules: Rules) -> list[str]:
@@ -196,7 +257,16 @@ def tables_of(shape: Shape) -> list[str]:
 def _entities(piece: Piece) -> pd.DataFrame:
     entities = piece.canonical.entities
     sizes = np.bincount(entities.labels, minlength=entities.count)
-    return outputs.entities_frame(piece.entity_ids, sizes, piece.shown.values)
+    figures, values = piece.canonical.figures, _own(piece, piece.shown.values)
+    frame = outputs.entities_frame(piece.entity_ids, sizes, values, figures)
+    numbers = {it: entities.profiles[it].decimal_comma for it in piece.canonical.sums}
+    if numbers:
+        numbers |= dict.fromkeys(frame.select_dtypes("int").columns, False)
+    return outputs.with_numbers(frame, numbers)
+
+
+def _own(piece: Piece, columns: Mapping[str, pa.Array]) -> dict[str, pa.Array]:
+    return {name: it for name, it in columns.items() if name not in piece.shape.unshown}
 
 
 def _records(piece: Piece) -> pd.DataFrame:
@@ -215,32 +285,51 @@ def _other_values(piece: Piece) -> pd.DataFrame:
     )
 
 
+def _provenance(piece: Piece) -> pd.DataFrame:
+    return outputs.provenance_frame(piece.entity_ids, *(_own(piece, it) for it in piece.shown))
+
+
 def _cleaned(piece: Piece) -> pd.DataFrame:
     places, compared = piece.places, [it for it in piece.clean if it in piece.shape.compared]
     clean = {
         name: piece.clean[name] if isinstance(places, slice) else piece.clean[name].take(places)
         for name in compared
     }
-    more = {} if piece.shape.reference is None else {"reference_id": _reference_ids(piece)}
-    return outputs.cleaned_frame(_records(piece), clean, more)
-
-
-def _reference_ids(piece: Piece) -> Strings:
-    """For each record, the id of its entity's row of the reference, or ""."""
-    entities = piece.canonical.entities
-    rows, labels = entities.by_id
-    listed = entities.records.of_source(piece.shape.reference or "", required=False)[rows]
-    ids: Strings = np.full(entities.count, "", object)
-    # If a curator has merged two rows of the reference, the first by id stands for both.
-    ids[labels[listed][::-1]] = entities.records.ids[rows[listed][::-1]]
-    return ids[entities.labels[piece.places]]
+    if (reference := piece.shape.reference) is None:
+        return outputs.cleaned_frame(_records(piece), clean)
+    partners = list_rows(piece.canonical, reference)[places]
+    frame = matched_frame(
+        _records(piece), piece.records, partners, piece.canonical, clean, piece.sides
+    )
+    return _outside_list(piece, frame)
 
 
 def _links(piece: Piece) -> pd.DataFrame:
-    frame = outputs.clusters_frame(piece.record_ids, _reference_ids(piece), piece.confidence)
+    partners = list_rows(piece.canonical, piece.shape.reference or "")[piece.places]
+    ids = np.append(piece.canonical.records.ids, "")[partners]
+    frame = outputs.clusters_frame(piece.record_ids, ids, piece.confidence)
+    return _outside_list(piece, frame).rename(columns={"entity_id": "reference_id"})
+
+
+def _outside_list(piece: Piece, frame: pd.DataFrame) -> pd.DataFrame:
     listed = piece.canonical.records.of_source(piece.shape.reference or "", required=False)
-    frame = frame[~listed[piece.places]].reset_index(drop=True)
-    return frame.rename(columns={"entity_id": "reference_id"})
+    return frame[~listed[piece.places]].reset_index(drop=True)
+
+
+def _totals(piece: Piece) -> pd.DataFrame:
+    canonical, shape = piece.canonical, piece.shape
+    names = entity_names(canonical.entities, piece.shown.values)
+    return totals_frame(canonical.entities, piece.entity_ids, names, shape.total, shape.by)
+
+
+def _repeats(piece: Piece) -> pd.DataFrame:
+    entities = piece.canonical.entities
+    rows, originals = repeated_lines(entities)
+    return outputs.text_columns(
+        record_id=entities.records.ids[rows],
+        same_as=entities.records.ids[originals],
+        entity_id=piece.entity_ids.take(entities.labels[rows]),
+    )
 
 
 def _mapping(piece: Piece) -> pd.DataFrame:
@@ -262,7 +351,12 @@ def _mapping(piece: Piece) -> pd.DataFrame:
 
 
 def _survivors(piece: Piece) -> pd.DataFrame:
-    """In each entity and source, the record with most of the clean values, then the fullest."""
+    """In each entity and source, the record with most of the clean values, then the fullest.
+
+    An event is no duplicate, so each one survives.
+    """
+    if piece.shape.grouped:
+        return outputs.text_columns(record_id=piece.record_ids, surviving_id=piece.record_ids)
     entities = piece.canonical.entities
     records = entities.records
     score = np.zeros(len(records), np.int64)
@@ -311,7 +405,7 @@ TABLES: Mapping[str, ResultTable] = {
     "provenance": ResultTable(
         "Provenance",
         "Each canonical value, the record it came from, and the rule.",
-        lambda it: outputs.provenance_frame(it.entity_ids, *it.shown),
+        _provenance,
     ),
     "other_values": ResultTable(
         "Other values",
@@ -337,6 +431,20 @@ TABLES: Mapping[str, ResultTable] = {
         applies=lambda shape: shape.spelled is not None,
         total=lambda found, shape: outputs.mapping_frame(found),
         needs="exactly one compared column",
+    ),
+    "totals": ResultTable(
+        "Totals",
+        "Each entity's total, for each currency and each value of the breakdown.",
+        _totals,
+        applies=lambda shape: bool(shape.total),
+        total=lambda found, shape: finished(found),
+        needs="a column to total",
+    ),
+    "repeats": ResultTable(
+        "Repeated lines",
+        "Each line that equals another cell for cell. It stays in the totals until you remove it.",
+        _repeats,
+        applies=lambda shape: shape.grouped,
     ),
     "links": ResultTable(
         "Links",

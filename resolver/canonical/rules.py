@@ -117,6 +117,8 @@ class Rules:
             for name, column in settings.columns.items()
             if column.rule or column.costs
         }
+        summed = ColumnRule(Rule.SUM, reason="You asked for its total.")
+        chosen = dict.fromkeys(settings.total, summed) | chosen
         chosen |= {
             ours: chosen[theirs]
             for theirs, ours in settings.map.items()

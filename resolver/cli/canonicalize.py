@@ -1,5 +1,6 @@
 """`resolver canonicalize`."""
 
+from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -102,4 +103,4 @@ def _results(
     profiles = profile(records, without_guessed_party(settings))
     rules = canonical.fit_rules(records, labels, profiles, settings, costs=costs)
     chosen = canonical.canonicalize(records, labels, profiles, rules)
-    return Results(chosen, ids, np.ones(len(records)))
+    return Results(chosen, ids, np.ones(len(records)), replace(settings, reference=None))

@@ -15,6 +15,7 @@ from resolver.core.wording import listed, quoted
 from resolver.errors import InputError
 from resolver.settings import ColumnSettings, Rule, Settings
 from resolver.tables.column import Column
+from resolver.tables.normalising.amounts import read_amount
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.normalising.dates import is_day_first, last_year_of, parse_date
 from resolver.tables.normalising.forms import normalise
@@ -37,7 +38,7 @@ from resolver.tables.records import Records
 from resolver.tables.references.columns import are_references, is_tag
 from resolver.tables.texts import matches
 
-__all__ = ["ColumnProfile", "check_compared", "profile", "without_guessed_party"]
+__all__ = ["ColumnProfile", "check_compared", "check_totals", "profile", "without_guessed_party"]
 
 NOTHING_COMPARED = "No column is compared, so no records could match. Compare at least one."
 CARRIED = "Carried along, not compared."
@@ -58,6 +59,7 @@ def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnP
     pairs = paired_columns(records, settings)
     for name in {*settings.only, *(settings.other_names or ())} - set(records.attributes):
         raise InputError(f"Column {quoted(name)} is the id or the source, and cannot be compared.")
+    check_totals(records, settings)
     settings = replace(settings, only=tuple(pairs.get(it, it) for it in settings.only))
     if settings.other_names:
         others = tuple(pairs.get(it, it) for it in settings.other_names)
@@ -82,6 +84,19 @@ def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnP
 def without_guessed_party(settings: Settings) -> Settings:
     """Settings under which a table is grouped by a party only if `only` names it."""
     return replace(settings, each_row=settings.each_row or not settings.only)
+
+
+def check_totals(records: Records, settings: Settings) -> None:
+    """Refuse to total a column that has values, but no amount among its commonest."""
+    for name in settings.total:
+        if name not in records.attributes:
+            raise InputError(f"Column {quoted(name)} is the id or the source, and has no total.")
+        column = records.distinct(name)
+        values = column.values[column.by_frequency[:SAMPLE_SIZE]]
+        if len(values) and not any(map(read_amount, values)):
+            raise InputError(
+                f"Column {quoted(name)} has no amounts to total, but {quoted(values[0])}."
+            )
 
 
 def check_compared(profiles: Sequence[ColumnProfile], settings: Settings) -> None:

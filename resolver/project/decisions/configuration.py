@@ -23,7 +23,13 @@ from resolver.project.views import values
 from resolver.project.views.offers import rule_offers
 from resolver.settings import Rule, Settings
 from resolver.tables.lining_up import entity_columns, is_grouped
-from resolver.tables.profile import ColumnProfile, check_compared, profile, without_guessed_party
+from resolver.tables.profile import (
+    ColumnProfile,
+    check_compared,
+    check_totals,
+    profile,
+    without_guessed_party,
+)
 from resolver.tables.records import Records
 
 PREVIEWED_ENTITIES = 500
@@ -75,6 +81,8 @@ def change_settings(
             profiles = None
             if _for_profiles(new) != _for_profiles(old):
                 profiles = _profiles(state.records(), new)
+            elif set(new.total) - set(old.total):
+                check_totals(state.records(), new)
             afresh = profiles is not None and changes_meaning(state, new, profiles)
         if new == old and also is None:
             return

@@ -3,8 +3,8 @@
 import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from resolver.canonical import Canonical, CanonicalTexts
 from resolver.canonical.combining import LeftOut
+from resolver.canonical.matched_rows import Sides
 from resolver.canonical.results import TABLES, Piece, Shape, tables_of, unsummed_notes
 from resolver.core.arrays import Floats, Ints, Strings
 from resolver.core.staging import staged
@@ -23,12 +24,11 @@ from resolver.project.store import history
 from resolver.project.store.baseline import Baseline
 from resolver.project.store.marks import Status
 from resolver.project.store.numbering import entity_ids
-from resolver.project.store.state import State
+from resolver.project.store.state import Edition, State
 from resolver.project.views import export_changes, learned, values
 from resolver.project.views.mention_links import shown_records
 from resolver.tables.changes import CHANGES, digests_of
 from resolver.tables.limits import first_long_cell
-from resolver.tables.lining_up import spelled_column
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE
 from resolver.tables.writing import files
@@ -168,8 +168,14 @@ def _numbers(state: State, confirmed_only: bool) -> Ints:
 
 def _shape(state: State) -> Shape:
     layout = state.layout
-    with_ids, spelled = layout.prefixed or layout.id_column is None, spelled_column(state.profiles)
-    return Shape(state.evidence, layout.sources or (), with_ids, spelled, state.settings.reference)
+    shape = Shape(state.evidence, layout.sources or (), layout.prefixed or layout.id_column is None)
+    shape = shape.under(state.settings, state.profiles, state.rules)
+    return replace(shape, unshown=values.unshown(state))
+
+
+@lru_cache(maxsize=2)
+def _sides(edition: Edition, reference: str) -> Sides:
+    return Sides.of(edition.state.records(), reference)
 
 
 def _record_pieces(state: State, numbers: Ints) -> Iterator[Piece]:
@@ -223,6 +229,10 @@ class _ProjectPiece(Piece):
     @property
     def places(self) -> Ints:
         return np.searchsorted(self._state.clustering.members(self._numbers), self._rows)
+
+    @property
+    def sides(self) -> Sides:
+        return _sides(Edition(self._state), self.shape.reference or "")
 
     @property
     def overruled(self) -> Mapping[str, Strings]:

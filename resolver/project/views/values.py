@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from resolver.canonical import Canonical, Rules, canonicalize
+from resolver.canonical.choose import unshown_columns
 from resolver.core.arrays import Bools, Ints, Strings
 from resolver.project.store.ledger import Pin
 from resolver.project.store.marks import Marks
@@ -38,6 +39,12 @@ class Chosen:
 def merged_into(state: State) -> dict[str, str]:
     """Each header that the user has paired, and the column of the entities that it is part of."""
     return {it.name: it.paired_with for it in state.profiles if it.merged and it.paired_with}
+
+
+def unshown(state: State) -> list[str]:
+    """The columns that only a party's events have: those in which no rule or pin gives it one."""
+    pinned = {pin.attribute for pin in state.ledger.pins}
+    return [it for it in unshown_columns(state.profiles, state.rules) if it not in pinned]
 
 
 def pins_of(state: State, number: int, marks: Marks | None = None) -> dict[str, Pin]:
@@ -72,12 +79,14 @@ def choose(
             pins[name][label] = pin.value
     canonical = canonicalize(records, labels, profiles, rules or state.rules, pins)
     values, origins, names = canonical.values, canonical.record_ids(), canonical.rules
-    merged = merged_into(state)
+    merged, events = merged_into(state), {it.name for it in profiles if it.event}
     for label in np.flatnonzero(np.isin(distinct, list(marks.approved))).tolist():
         cells = marks.approved[int(distinct[label])].cells
         # Of columns that were paired after the confirmation, one with a value stands for both.
         for name, *cell in sorted(cells, key=lambda it: (bool(it[1]), it[0] not in merged)):
             name = merged.get(name, name)
+            if name in events:
+                continue
             values[name][label], origins[name][label], names[name][label] = cell
     for label in with_pins if pinned else ():
         own = np.flatnonzero(labels == label)

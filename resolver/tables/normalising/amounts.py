@@ -98,6 +98,11 @@ def is_currency(unit: str) -> bool:
     return is_sign or unit in _currencies() or unit in _SHARED
 
 
+def currency_label(unit: str) -> str:
+    """A currency's code in capitals. Any other unit stays as it is."""
+    return unit.upper() if len(unit) == 3 and is_currency(unit) else unit
+
+
 def unit_beside(written: str, stated: str) -> str:
     """The unit of an amount that is `written` with one, if a header or a column states one too.
 

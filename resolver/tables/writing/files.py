@@ -1,8 +1,10 @@
 """Write tables in any of the formats, a frame at a time. No cell is ever truncated."""
 
 import io
+import json
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from decimal import Decimal
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -20,9 +22,11 @@ from resolver.core.threads import map_ahead
 from resolver.core.wording import quoted
 from resolver.errors import LimitError
 from resolver.tables.cells import frame_text
+from resolver.tables.normalising.amounts import Amount, read_amount
 from resolver.tables.texts import TYPE
 from resolver.tables.writing.csv_lines import csv_lines
 from resolver.tables.writing.formats import Format, output_paths
+from resolver.tables.writing.outputs import NUMBERS
 from resolver.tables.writing.records_as_text import bibtex_lines, json_lines, ris_lines
 
 __all__ = ["Format", "Frames", "table_bytes", "write_table", "write_tables", "write_workbook"]
@@ -34,6 +38,7 @@ SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 SHEET_CELL_CHARACTERS = 32_767
 
+_DIGITS = 15
 _BATCH_ROWS = 100_000
 _AS_TEXT = {Format.JSONL: json_lines, Format.RIS: ris_lines, Format.BIB: bibtex_lines}
 
@@ -128,6 +133,8 @@ def arrow_batches(frames: Frames, keep_numbers: bool) -> Iterator[pa.Table]:
         for at, kind in enumerate(frame.dtypes if keep_numbers else ()):
             if isinstance(kind, np.dtype) and kind.kind in "biuf":
                 table = table.set_column(at, table.column_names[at], pa.array(frame.iloc[:, at]))
+        if numbers := frame.attrs.get(NUMBERS):
+            table = table.replace_schema_metadata({NUMBERS: json.dumps(numbers)})
         for start in range(0, max(len(frame), 1), _BATCH_ROWS):
             yield table.slice(start, _BATCH_ROWS)
     if columns is None:
@@ -163,6 +170,8 @@ def _write_sheet(
     text, bold = (book.add_format({"num_format": "@", "bold": on}) for on in (False, True))
     sheet.set_column(0, max(len(names) - 1, 0), 20, text)
     sheet.freeze_panes(1, 0)
+    numbers = json.loads((first.schema.metadata or {}).get(NUMBERS.encode(), "{}"))
+    number_format = cache(lambda pattern: book.add_format({"num_format": pattern}))
     for number, row in enumerate(chain([names], rows)):
         _check_sheet(name, number, len(names))
         for column, cell in enumerate(row):
@@ -172,8 +181,27 @@ def _write_sheet(
                     f"longer than the {SHEET_CELL_CHARACTERS:,} characters that Excel holds. "
                     "Export it as CSV or Parquet."
                 )
-            if cell:
+            if (
+                number
+                and names[column] in numbers
+                and (amount := _amount(cell, numbers[names[column]]))
+            ):
+                sheet.write_number(number, column, amount.number, number_format(_pattern(amount)))
+            elif cell:
                 sheet.write_string(number, column, cell, text if number else bold)
+
+
+def _amount(cell: str, decimal_comma: bool) -> Amount | None:
+    """The cell's one amount, if Excel can hold all its digits."""
+    amount = read_amount(cell, decimal_comma)
+    return amount if amount and Decimal(f"{amount.number:.{_DIGITS}g}") == amount.number else None
+
+
+def _pattern(amount: Amount) -> str:
+    """An Excel number format with the amount's decimals and its unit."""
+    decimals = len(f"{amount.number:f}".partition(".")[2])
+    digits, unit = f"#,##0.{'0' * decimals}".rstrip("."), amount.written.replace('"', "")
+    return f'"{unit} "{digits}' if amount.unit_first else digits + f'" {unit}"' * bool(unit)
 
 
 def _too_long_for_excel(cell: str) -> bool:

@@ -18,6 +18,7 @@ Texts: TypeAlias = Strings | pa.Array
 
 RESERVED = ("record_id", "entity_id", "record_count")
 """Our columns that stand beside the user's in one table."""
+NUMBERS = "numbers"
 ALL_SOURCES = "(all sources)"
 MOST_SOURCES_IN_FULL = 50
 """With more sources than this, `overlap` leaves out the pairs that have nothing in common."""
@@ -51,17 +52,30 @@ def clusters_frame(record_ids: Texts, entity_ids: Texts, confidence: Floats) -> 
 
 
 def entities_frame(
-    entity_ids: Texts, record_counts: Ints, values: Mapping[str, Texts]
+    entity_ids: Texts,
+    record_counts: Ints,
+    values: Mapping[str, Texts],
+    figures: Mapping[str, Strings | Ints] = {},
 ) -> pd.DataFrame:
-    """One row per entity. `values` holds each attribute's canonical value for every entity."""
-    names = output_names(values)
+    """One row per entity. `values` holds each attribute's canonical value for every entity.
+
+    `figures` are further columns of ours.
+    """
+    names = output_names(values, [*RESERVED, *map(str.casefold, figures)])
     return pd.DataFrame(
         {
             "entity_id": _text(entity_ids),
             "record_count": np.asarray(record_counts, dtype=np.int64),
             **{names[attribute]: _text(column) for attribute, column in values.items()},
+            **{name: _text(it) if it.dtype == object else it for name, it in figures.items()},
         }
     )
+
+
+def with_numbers(frame: pd.DataFrame, columns: Mapping[str, bool]) -> pd.DataFrame:
+    """The frame, with columns marked to be numbers in Excel. True says: with a decimal comma."""
+    frame.attrs[NUMBERS] = dict(columns)
+    return frame
 
 
 def records_frame(
