@@ -25,6 +25,10 @@ def notes(profiles: Sequence[ColumnProfile], confidence: Floats) -> tuple[str, .
                 f"{'compared' if it.evidence else 'taken'} as one. The entities have both, with "
                 "the same values, until you pair them yourself."
             )
+        elif it.other_name_of and it.evidence and not it.merged:
+            said.append(
+                f"Column {quoted(it.name)} was read as other names for {quoted(it.other_name_of)}."
+            )
         elif it.same_as and it.evidence and not it.merged:
             said.append(f"Columns {quoted(it.name)} and {quoted(it.same_as)} were compared as one.")
     if len(confidence) >= LEAST_RECORDS and confidence.mean() < IN_DOUBT:

@@ -52,6 +52,7 @@ from resolver.project.views import (
 )
 from resolver.project.views.change_reports import Changes
 from resolver.settings import Settings
+from resolver.tables.alias_rows import frame_records
 from resolver.tables.databases.database import Database
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.reading import to_records
@@ -99,6 +100,7 @@ class Project:
         only: Sequence[str] = (),
         must_agree: Sequence[str] = (),
         always_same: Sequence[str] = (),
+        other_names: Sequence[str] | None = None,
         each_row: bool = False,
         total: Sequence[str] = (),
         by: str | None = None,
@@ -117,16 +119,21 @@ class Project:
         With the clusters of a `previous` result, it starts from those and keeps their ids.
         It remembers a `Database` for `refresh`, also one that records were `read_from`.
         """
-        if isinstance(frame, Database):
-            read_from = [frame.read()]
-            frame = to_records(read_from, id, source)
-        creation.create(
-            opening.session_for(Path(path), who),
-            frame if isinstance(frame, Records) else Records.from_frame(frame, id, source),
-            Path(path).stem if name is None else name,
+        settings = (
             (settings or Settings())
             .with_options(one_per_source, ignore, reference, map, only, must_agree, always_same)
-            .with_options(each_row=each_row, total=total, by=by),
+            .with_options(other_names=other_names, each_row=each_row, total=total, by=by)
+        )
+        if isinstance(frame, Database):
+            read_from = [frame.read()]
+            frame = to_records(read_from, id, source, settings.reference)
+        elif not isinstance(frame, Records):
+            frame = frame_records(frame, id, source, settings.reference)
+        creation.create(
+            opening.session_for(Path(path), who),
+            frame,
+            Path(path).stem if name is None else name,
+            settings,
             model_and_aliases.as_model(model),
             model_and_aliases.as_aliases(aliases),
             gold_column,

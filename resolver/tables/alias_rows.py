@@ -12,12 +12,10 @@ from resolver.core.wording import counted, quoted
 from resolver.tables.cells import TEXT
 from resolver.tables.frames import AnyFrame
 from resolver.tables.profiling.guessing import header_hint
-from resolver.tables.profiling.other_names import name_rank, says_other_names
+from resolver.tables.profiling.other_names import OTHER_NAMES, name_rank, says_other_names
 from resolver.tables.records import Records, source_mask
 from resolver.tables.table import Table
 
-OTHER_NAMES = "other names"
-"""The column that is added for the names of an id's later rows."""
 # A column whose usual value has more rows than this is no id, and is left to be refused.
 _MOST_USUAL_ROWS = 12
 _BETWEEN = "; "

@@ -18,6 +18,18 @@ def read(name, folder="out"):
     return pd.read_csv(f"{folder}/{name}.csv", dtype=str, keep_default_na=False)
 
 
+def test_a_list_with_a_row_for_each_name_is_matched_to_by_id(cli):
+    Path("ships.csv").write_text("imo,name,call\n71,Nord Star,\n93,Kestrel,Kes\n71,Ariadne,\n")
+    Path("seen.csv").write_text("name\nNord Star\n")
+    options = "--id ships=imo --reference ships --other-names call"
+    told = cli(f"resolve seen.csv ships.csv {options} --out out").err
+    assert "2 rows of the list that repeat their 'imo' were read as 1 row" in told
+    assert "Column 'call' was read as other names for 'name'" in told
+    assert "Column 'other names' was read as other names for 'name'" in told
+    assert read("records")["other names"].tolist() == ["", "Ariadne", ""]
+    assert read("links")["reference_id"].tolist() == ["ships:71"]
+
+
 def test_one_column_gives_a_mapping_that_adds_up(cli):
     Path("ledger.csv").write_text(LEDGER)
     cli("resolve ledger.csv --only Client --out out")

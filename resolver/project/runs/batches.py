@@ -14,10 +14,11 @@ from resolver.errors import InputError
 from resolver.project.store import rows
 from resolver.project.store.clustering import evenly
 from resolver.project.store.state import State
-from resolver.tables.alias_rows import OTHER_NAMES, with_one_row_per_id
+from resolver.tables.alias_rows import with_one_row_per_id
 from resolver.tables.cells import TEXT
 from resolver.tables.frames import AnyFrame, as_pandas
 from resolver.tables.lining_up import renamed
+from resolver.tables.profiling.other_names import OTHER_NAMES
 from resolver.tables.reading import source_labels
 from resolver.tables.records import Records, source_mask
 from resolver.tables.table import Table

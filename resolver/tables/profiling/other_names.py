@@ -16,7 +16,9 @@ from resolver.tables.normalising.wordlists import lines
 from resolver.tables.numbered import header_words
 from resolver.tables.profiling.guessing import header_hint
 
-_NAMING = (Kind.NAME, Kind.ORGANISATION, Kind.TEXT, Kind.CATEGORY, Kind.LIST)
+OTHER_NAMES = "other names"
+"""The column that is added to a list with a row for each name, for all names but an id's first."""
+NAMING = (Kind.NAME, Kind.ORGANISATION, Kind.TEXT, Kind.CATEGORY, Kind.LIST)
 _NAME_WORDS = frozenset({"name", "names", "title", "titles", "nom", "noms", "nombre", "nombres"})
 _NAME_HINTS = ("name", "person", "organisation")
 _PART_HEADERS = {"nickname": "given", "preferred": "given", "maiden": "family"}
@@ -48,16 +50,17 @@ def with_other_names(
     """The profiles, with each column of other names tied to the column of names."""
     cells = {it.name: it for it in columns}
     found = {it.name: it for it in profiles} | _joined_parts(profiles, cells)
-    chosen = settings.other_names
+    # The user names the columns of their own file, which does not have the added one.
+    chosen = settings.other_names and (*settings.other_names, OTHER_NAMES)
     names = [
         it
         for it in found.values()
-        if it.evidence and it.kind in _NAMING and not it.same_as
+        if it.evidence and it.kind in NAMING and not it.same_as
         if not (says_other_names(it.name) if chosen is None else it.name in chosen)
     ]
     names.sort(key=lambda it: (name_rank(it.name), -cells[it.name].counts.sum(), it.name))
     for it in sorted(profiles, key=lambda it: it.name):
-        if not it.evidence or (it.kind not in _NAMING if chosen is None else it.name not in chosen):
+        if not it.evidence or (it.kind not in NAMING if chosen is None else it.name not in chosen):
             continue
         others = [name for name in names if name.name != it.name]
         main = _named_again(it, names)
@@ -131,7 +134,7 @@ def _main_name(
     whole = [it for it in ranked if it.name_part not in ("given", "family")]
     if _parts(ranked):
         whole = [it for it in whole if it.kind is Kind.NAME and name_rank(it.name) < 2]
-    named = [it for it in whole if name_rank(it.name) < 2 or it.kind in _NAMING[:2]]
+    named = [it for it in whole if name_rank(it.name) < 2 or it.kind in NAMING[:2]]
     return next(iter(named or (whole if chosen or len(whole) == 1 else [])), None)
 
 

@@ -16,6 +16,7 @@ from resolver.settings import Rule, Settings
 from resolver.tables.lining_up import lined_up
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.profiling.goals import Goal
+from resolver.tables.profiling.other_names import NAMING
 from resolver.ui.widgets import common, jobs, notices, records
 from resolver.ui.widgets.jobs import then_resolve
 from resolver.ui.widgets.markup import shorten
@@ -97,7 +98,26 @@ def editor(
     with st.expander("Why each column was read this way"):
         reasons = before.set_index("name")[["reason"]].T
         st.html(records.side_by_side(["Why"], reasons))
-    return overruled(settings, before, after)
+    return _other_names(guessed, overruled(settings, before, after), key)
+
+
+def _other_names(guessed: Sequence[ColumnProfile], settings: Settings, key: str) -> Settings:
+    """Ask which columns hold other names, where a table has two columns of words."""
+    now = [it.name for it in guessed if it.other_name_of]
+    worded = [it.name for it in guessed if it.kind in NAMING and it.name not in settings.ignore]
+    if len(options := list(dict.fromkeys([*worded, *now]))) < 2:
+        return settings
+    chosen = st.multiselect(
+        "Columns of other names",
+        options,
+        now,
+        key=f"{key}-other-names-{common.rows_key(now, options)}",
+        placeholder="None",
+        help="Aliases, former names or the name in another script, one or several to a cell. "
+        "A match with any of them is a match with the name.",
+        width=560,
+    )
+    return settings if set(chosen) == set(now) else replace(settings, other_names=tuple(chosen))
 
 
 def overruled(settings: Settings, before: pd.DataFrame, after: pd.DataFrame) -> Settings:

@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from resolver.core.headers import match_column
+from resolver.core.wording import quoted
 from resolver.project import Home
 from resolver.settings import Settings
 from resolver.tables.lining_up import lined_up
@@ -16,7 +17,7 @@ from resolver.tables.profile import NOTHING_COMPARED, ColumnProfile, profile
 from resolver.tables.profiling.goals import Goal, Suggestion, suggest_goal
 from resolver.tables.profiling.row_ids import likely_id
 from resolver.tables.reading import source_labels, to_records
-from resolver.tables.records import Records
+from resolver.tables.records import IdColumns, Records, RepeatedIds
 from resolver.tables.table import Table
 from resolver.ui import shell
 from resolver.ui.screens import columns
@@ -36,14 +37,21 @@ def new_project(home: Home, tables: Sequence[Table]) -> None:
     st.subheader("What the columns are", anchor=False)
     ids, source, gold = _roles(tables, key)
     key = f"{key}-{common.rows_key([ids, source, gold])}"
+    listed = _list_with_alias_rows(tables, ids, source, key)
+    key = f"{key}-{listed}"
     settings = Settings(ignore=(gold,) if gold else ())
 
     def prepare() -> tuple[Records, tuple[ColumnProfile, ...], Suggestion, list[str]]:
         with asking, st.spinner("Looking at the columns"):
-            records = to_records(tables, ids, source)
+            records = to_records(tables, ids, source, listed)
             guessed = tuple(it for it in profile(records, settings) if it.name != gold)
             sources = [] if records.sources is None else list(pd.unique(records.sources))
-            return records, guessed, suggest_goal(records, guessed), [it for it in sources if it]
+            suggestion = (
+                Suggestion(Goal.LIST, f"You said that {quoted(listed)} is a list.", listed)
+                if listed
+                else suggest_goal(records, guessed)
+            )
+            return records, guessed, suggestion, [it for it in sources if it]
 
     records, guessed, suggestion, sources = common.remembered("profiles", (tables, key), prepare)
     with asking:
@@ -80,6 +88,25 @@ def new_project(home: Home, tables: Sequence[Table]) -> None:
             project = home.create(name, records, settings=settings, gold_column=gold, notes=notes)
         common.forget()
         shell.begin(project)
+
+
+def _list_with_alias_rows(
+    tables: Sequence[Table], ids: IdColumns, source: str | None, key: str
+) -> str | None:
+    """The source that repeats its ids, if the user says that it is a list of names."""
+
+    def repeating() -> str | None:
+        try:
+            to_records(tables, ids, source)
+        except RepeatedIds as error:
+            return error.source
+        return None
+
+    name: str | None = common.remembered("repeating", (tables, key), repeating)
+    if name is None:
+        return None
+    label = f"{plain(shorten(name, 40))} is the list to match to, with a row for each name of an id"
+    return name if st.checkbox(label, key=f"{key}-alias-rows") else None
 
 
 def _paired(records: Records, settings: Settings, key: str) -> tuple[ColumnProfile, ...]:

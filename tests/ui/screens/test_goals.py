@@ -41,6 +41,21 @@ def test_two_columns_of_one_file_cannot_become_one(open_page):
     assert "Create and resolve" not in [it.label for it in app.button]
 
 
+def test_a_list_may_have_a_row_for_each_name(home, open_page):
+    ships = pd.DataFrame({"imo": ["71", "71", "93"], "name": ["Nord Star", "Ariadne", "Kestrel"]})
+    calls = pd.DataFrame({"name": ["Ariadne", "Kestrel"], "agent": ["Holm", "Berg"]})
+    app = uploaded(open_page("upload"), ships=ships, calls=calls)
+    widget(app.selectbox, "Record id in ships").set_value("imo").run()
+    assert "the id '71' is repeated" in text(app)
+    next(it for it in app.checkbox if "a row for each name" in it.label).check().run()
+    assert widget(app.selectbox, "The list").value == "ships"
+    assert widget(app.multiselect, "Columns of other names").value == ["other names"]
+    widget(app.multiselect, "Columns of other names").set_value([]).run()
+    press(app, "Create and resolve")
+    settings = home.open(home.list()[0].key).settings
+    assert (settings.reference, settings.other_names) == ("ships", ())
+
+
 def test_a_list_needs_a_second_source(open_page):
     app = uploaded(open_page("upload"), a=frame())
     widget(app.radio, "What should come out?").set_value("list").run()
