@@ -67,8 +67,8 @@ class Sums:
     """
 
     totals: Strings
-    omitted: Bools
-    """Per record, whether it has a cell that is part of no total."""
+    added: Bools
+    """Per record, whether its cell is part of a total."""
     unread: Ints
     """Per entity, how many of its cells are no amount."""
     left_out: LeftOut
@@ -103,8 +103,7 @@ class Sums:
         unread = np.bincount(entities.labels[amounts.unread], minlength=entities.count)
         example = min(column.values[column.codes[amounts.unread]], default="")
         left_out = LeftOut(name, int(unread.sum()), example, int(mixed.sum()))
-        omitted = amounts.unread | (amounts.read & mixed[entities.labels])
-        return cls(totals, omitted, unread, left_out)
+        return cls(totals, amounts.read & ~mixed[entities.labels], unread, left_out)
 
 
 def _numbers(amounts: Iterable[Amount]) -> Strings:

@@ -44,7 +44,7 @@ def other_values(canonical: Canonical, shown: Mapping[str, Strings] | None = Non
     def find(name: str) -> tuple[Ints, Ints]:
         if name in canonical.sums:
             rows = entities.by_id[0]
-            rows = rows[canonical.sums[name].omitted[rows]]
+            rows = rows[~canonical.sums[name].added[rows] & (entities.codes(name, rows) >= 0)]
         else:
             showing = (*pools[name], *_other_name_parts(canonical, name))
             values = [shown[it] if shown else canonical.column(it) for it in showing]

@@ -93,7 +93,7 @@ def test_each_currency_adds_up_exactly_and_the_rest_is_counted(lines):
 INVOICES = {
     "payee": ["Acme", "Acme", "Acme", "Birch", "Birch", "Birch"],
     "date": ["30/01/2024", "02/03/2023", "", "14/05/2024", "14/05/2024", "15/05/2024"],
-    "amount": ["$10.10", "€5", "tbc", "$0.10", "$0.10", "($1,000.00)"],
+    "amount": ["$10.10", "€5", "ask Jo", "$0.10", "$0.10", "($1,000.00)"],
     "vat": ["2.02", "1", "", "0.02", "0.02", "0"],
     "team": ["Legal", "legal ", "IT", "Legal", "Legal", "IT"],
 }
@@ -111,7 +111,7 @@ def test_a_row_holds_only_what_is_the_entitys():
         "last_date": ["2024-01-30", "2024-05-15"],
     }
     assert set(found.table("provenance")["attribute"]) == {"payee", "amount"}
-    assert rows(found.table("other_values"), "attribute", "value") == [["amount", "tbc"]]
+    assert rows(found.table("other_values"), "attribute", "value") == [["amount", "ask Jo"]]
 
 
 def test_a_repeated_line_is_pointed_out_and_no_payment_is_to_be_deleted():
