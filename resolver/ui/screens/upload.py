@@ -85,7 +85,9 @@ def new_project(home: Home, tables: Sequence[Table]) -> None:
     if start and chosen is not None and not unticked:
         notes = [line for table in tables for line in (table.summary(), *table.notes)]
         with launch, st.spinner("Creating the project"):
-            project = home.create(name, records, settings=settings, gold_column=gold, notes=notes)
+            project = home.create(
+                name, records, settings=settings, gold_column=gold, notes=notes, read_from=tables
+            )
         common.forget()
         shell.begin(project)
 
