@@ -10,9 +10,10 @@ from uuid import uuid4
 
 import numpy as np
 
-from resolver.core.wording import counted
+from resolver.core.wording import counted, listed
 from resolver.errors import ResolverError
-from resolver.project import traces
+from resolver.project import folders, traces
+from resolver.project.erased_values import ErasedValues
 from resolver.project.errors import StoreError
 from resolver.project.gold import ground_truth
 from resolver.project.runs import jobs
@@ -31,7 +32,6 @@ from resolver.project.store.ledger import Approval, Entry, Flag, Ledger, Pin
 from resolver.project.store.marks import Marks
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State, Step
-from resolver.project.traces import Traces
 from resolver.project.views import export_changes, exports, values
 from resolver.tables.records import Records
 
@@ -54,25 +54,33 @@ _OF_SCORED_RUNS = (
 
 @dataclass(frozen=True)
 class Forgetting:
-    """What `forget` erases. `values` are the pinned and confirmed values that only removed
-    records had, as (entity id, attribute); the column's rule chooses those again."""
+    """What `forget` erases. `values` are the pinned and confirmed values that no record
+    has any more, as (entity id, attribute); the column's rule chooses those again. `exports` counts
+    the files that the app wrote beside the project."""
 
     records: int
     steps: int
     values: tuple[tuple[str, str], ...]
+    exports: int = 0
 
     @property
     def sentence(self) -> str:
-        own = counted(len(self.values), "pinned or confirmed value")
-        return (
-            f"{counted(self.records, 'removed record')} and {counted(self.steps, 'step')} of "
-            "history" + (f", with {own} that only those records had" if self.values else "")
-        )
+        erased = [
+            counted(self.records, "removed record"),
+            counted(self.steps, "step") + " of history",
+        ]
+        if self.values:
+            own = counted(len(self.values), "pinned or confirmed value")
+            erased.append(f"{own} that no record has any more")
+        if self.exports:
+            erased.append(counted(self.exports, "export") + " in the projects folder")
+        return listed(erased)
 
 
 def preview_forget(state: State) -> Forgetting:
     """What `forget` would erase."""
-    return _report(state, *_erased(state, state.records()))
+    found = _erased(state, state.records())
+    return _report(state, found, _approvals(state, found))
 
 
 def forget(session: Session, *, expected: int | None = None) -> Forgetting:
@@ -81,8 +89,9 @@ def forget(session: Session, *, expected: int | None = None) -> Forgetting:
         raise ResolverError("A job is running, with records of its own. Wait for it, or cancel it.")
     with session.writing(expected) as state:
         table = state.records()
-        gone, found = _erased(state, table)
-        report, entries = _report(state, gone, found), dict(_entries(state, found))
+        found = _erased(state, table)
+        approvals = _approvals(state, found)
+        report, entries = _report(state, found, approvals), dict(_entries(state, found, approvals))
         if last := baseline.read(state):
             export_changes.forget_the_rest(state, last, exports.as_baseline(state))
         kept, cleaned = _needed_parts(state), dict(_cleaned_parts(state, table, found))
@@ -90,6 +99,7 @@ def forget(session: Session, *, expected: int | None = None) -> Forgetting:
         _rewrite(step, table, entries, kept, cleaned)
         _cut_history(step, entries, found)
         database.put(state.db, _UNFINISHED, 1)
+        folders.delete_exports(session.path)
     if not finish(session):
         raise StoreError(
             f"The project has forgotten, but another program is reading {session.path.name}, so "
@@ -111,27 +121,32 @@ def finish(session: Session) -> bool:
     return True
 
 
-def _erased(state: State, table: Records) -> tuple[Records, Traces]:
-    gone = rows.of_removed(state.db, state.layout, state.roster)
-    return gone, Traces(gone, table)
+def _erased(state: State, table: Records) -> ErasedValues:
+    return ErasedValues(rows.to_erase(state.db, state.layout, state.roster), table)
 
 
-def _report(state: State, gone: Records, found: Traces) -> Forgetting:
+def _report(state: State, found: ErasedValues, approvals: dict[Approval, Approval]) -> Forgetting:
     marks = state.marks
     cells = {
         (at, it) for at, pins in marks.pins.items() for it in pins if found.show_in(pins[it].value)
     }
     cells |= {
-        (at, it[0])
+        (at, old[0])
         for at, own in marks.approved.items()
-        for it in own.cells
-        if found.show_in(it[1])
+        for old, new in zip(own.cells, approvals.get(own, own).cells, strict=True)
+        if old[1] != new[1]
     }
-    steps = history.last_step(state.db) - history.floor(state.db)
-    return Forgetting(len(set(gone.ids)), steps, tuple((id_of(at), it) for at, it in sorted(cells)))
+    return Forgetting(
+        records=len(found.ids),
+        steps=history.last_step(state.db) - history.floor(state.db),
+        values=tuple((id_of(at), it) for at, it in sorted(cells)),
+        exports=len(folders.written_exports(state.session.path)),
+    )
 
 
-def _entries(state: State, found: Traces) -> Iterator[tuple[int, Entry]]:
+def _entries(
+    state: State, found: ErasedValues, approvals: dict[Approval, Approval]
+) -> Iterator[tuple[int, Entry]]:
     """The entries in force, by their keys and as they are stored, without the traces."""
     shown = {it for flags in state.marks.flags.values() for it in flags}
     for key, entry in state.ledger.entries.items():
@@ -143,31 +158,36 @@ def _entries(state: State, found: Traces) -> Iterator[tuple[int, Entry]]:
             note = entry.note if entry.changes else found.blanked(entry.note)
             entry = replace(entry, note=note, changes=(("", 0),) if entry.changes else ())
         if isinstance(entry, Approval):
-            entry = _approval(state, entry, found)
+            entry = approvals.get(entry, entry)
         yield key, ledger.renumbered(entry, state.roster.positions_of)
 
 
-def _approval(state: State, approval: Approval, found: Traces) -> Approval:
+def _approvals(state: State, found: ErasedValues) -> dict[Approval, Approval]:
     """A value that goes is chosen again. One that stays no longer names an erased record."""
-    if not any(found.show_in(it[1]) or it[2] in found.ids for it in approval.cells):
-        return approval
-    own = (approval.step, approval.place)
-    confirmation = next(
-        it for it in state.ledger.decisions if it.confirmed and (it.step, it.place) == own
-    )
-    number = np.array([state.clustering.entity_of(confirmation.together[0])])
-    fresh = values.choose(state, number, marks=Marks(Ledger({}), state.clustering))
-    records = state.records(np.array(confirmation.together))
-    cells = []
-    for name, value, origin, rule in approval.cells:
-        if found.show_in(value):
-            value, origin, rule = (
-                str(it[name][0]) for it in (fresh.values, fresh.record_ids, fresh.rules)
-            )
-        elif origin in found.ids:
-            origin = min(records.ids[records.cells[name].to_numpy(object) == value], default="")
-        cells.append((name, value, origin, rule))
-    return replace(approval, cells=tuple(cells))
+    stored = state.ledger.approvals
+    going = found.among_chosen((it[1], bool(it[2])) for own in stored.values() for it in own.cells)
+    concerned = [
+        (approval, np.array(decision.together))
+        for decision in state.ledger.decisions
+        if decision.confirmed and (approval := stored.get((decision.step, decision.place)))
+        if any(it[1] in going or it[2] in found.ids for it in approval.cells)
+    ]
+    if not concerned:
+        return {}
+    numbers = state.clustering.entity[[own[0] for _, own in concerned]]
+    fresh = values.choose(state, numbers, marks=Marks(Ledger({}), state.clustering))
+    merged, cleaned = values.merged_into(state), {}
+    for at, (approval, own) in enumerate(concerned):
+        records, cells = state.records(own), []
+        for name, value, origin, rule in approval.cells:
+            if value in going:
+                columns = fresh.values, fresh.record_ids, fresh.rules
+                value, origin, rule = (str(it[merged.get(name, name)][at]) for it in columns)
+            elif origin in found.ids:
+                origin = min(records.ids[records.cells[name].to_numpy(object) == value], default="")
+            cells.append((name, value, origin, rule))
+        cleaned[approval] = replace(approval, cells=tuple(cells))
+    return cleaned
 
 
 def _needed_parts(state: State) -> set[tuple[str, int]]:
@@ -191,7 +211,7 @@ def _needed_parts(state: State) -> set[tuple[str, int]]:
 
 
 def _cleaned_parts(
-    state: State, table: Records, found: Traces
+    state: State, table: Records, found: ErasedValues
 ) -> Iterator[tuple[tuple[str, int], bytes | None]]:
     """New values, by name and step, for the parts that are made from records."""
     for name, step in _needed_parts(state):
@@ -217,7 +237,7 @@ def _cleaned_parts(
 
 
 def _cleaned_matcher(
-    state: State, run: int, table: Records, found: Traces
+    state: State, run: int, table: Records, found: ErasedValues
 ) -> Iterator[tuple[tuple[str, int], bytes | None]]:
     """The matcher's words are mostly hashed, but a guess could be checked against a hash."""
     from resolver.pipeline import Matcher, word_index
@@ -261,7 +281,7 @@ def _rewrite(
     db.execute("DELETE FROM jobs")
 
 
-def _cut_history(step: Step, entries: dict[int, Entry], found: Traces) -> None:
+def _cut_history(step: Step, entries: dict[int, Entry], found: ErasedValues) -> None:
     """Of earlier steps, only the sentences stay by which messages name the decisions in force."""
     db, named = step.before.db, {it.step for it in entries.values()}
     earlier = db.execute(
@@ -272,7 +292,7 @@ def _cut_history(step: Step, entries: dict[int, Entry], found: Traces) -> None:
     db.execute("UPDATE log SET line = 1")
     for number, summary in earlier:
         if number in named:
-            plain = not summary.startswith(("Pinned", "Flagged")) and not found.show_in(summary)
+            plain = not summary.startswith(("Pinned", "Flagged")) and found.sentences([summary])
             sentence = summary if plain else f"{summary.split()[0]} (the details are forgotten)"
             db.execute("INSERT INTO steps VALUES (?, ?, ?)", (number, uuid4().hex, sentence))
     database.put(db, "floor", step.number)

@@ -106,3 +106,29 @@ def test_an_idle_connection_leaves_nothing_in_the_log(fresh):
         fresh.remove(["h1"])
         fresh.forget()
         assert b"Kobayashi" not in Path(f"{fresh.path}-wal").read_bytes()
+
+
+def test_a_confirmed_record_that_a_refresh_blanked_leaves_nothing(project):
+    project.confirm(entity := project.entity_of("d1"))
+    project.refresh(edition(d1=("", "", "", "")))
+    assert [name for _, name in project.forget().values] == ["city", "name", "phone", "street"]
+    assert not any(project.entity(entity).canonical.values())
+    assert b"volkonsky" not in contents(project.path)
+
+
+def test_a_pin_goes_with_a_changed_value_and_with_a_phone_in_another_format(project):
+    entity = project.entity_of("a1")
+    project.pin(entity, "name", "Anabel Whitfield")
+    project.pin(entity, "phone", "+44 1304 496902")
+    project.pin(entity, "street", "12 Harbour Ln")
+    project.refresh(edition(without=["d1"], a3=ROWS[0][1:]))
+    project.forget()
+    assert project.entity(entity).pins == {"street": "12 Harbour Ln"}
+
+
+def test_beside_a_project_that_the_user_named_only_the_apps_exports_go(project):
+    folder = project.path.parent / "exports" / project.key
+    for name in ("people-entities.csv", "entities.csv"):
+        project.export("entities", folder / name)
+    assert "1 export" in project.forget().sentence
+    assert [it.name for it in folder.iterdir()] == ["entities.csv"]

@@ -129,13 +129,13 @@ def check(db: sqlite3.Connection) -> None:
             pass
 
 
-def of_removed(db: sqlite3.Connection, layout: Layout, roster: Roster) -> Records:
-    """Every version of each stored record that this step lacks, undone additions included."""
+def to_erase(db: sqlite3.Connection, layout: Layout, roster: Roster) -> Records:
+    """Every version of each record that was removed or changed, or whose addition was undone."""
     removed = json.dumps(np.flatnonzero(roster.rows_of(np.arange(roster.end)) < 0).tolist())
-    where = "WHERE position IN (SELECT value FROM json_each(?)) OR position >= ?"
-    queries = (f"{_FIRST} records r {where}", f"{_LATER} {where}")
-    found = (_checked(db.execute(it, (removed, roster.end)).fetchall()) for it in queries)
-    return _decoded(layout, found)
+    first = f"""{_FIRST} records r WHERE position >= ?
+        OR position IN (SELECT value FROM json_each(?) UNION SELECT position FROM revisions)"""
+    found = db.execute(first, (roster.end, removed)), db.execute(_LATER)
+    return _decoded(layout, (_checked(it.fetchall()) for it in found))
 
 
 def keep_only(db: sqlite3.Connection, layout: Layout, roster: Roster) -> None:

@@ -117,11 +117,13 @@ def _forget(view: View) -> None:
     ]
     if preview.values:
         cells = listed([f"{name} of {entity}" for entity, name in preview.values])
-        lines.append(f"Pinned or confirmed values that only removed records had: {cells}.")
-    st.write("This erases from the project's file:")
+        lines.append(f"Pinned or confirmed values that no record has any more: {cells}.")
+    if preview.exports:
+        lines.append(f"{counted(preview.exports, 'export')} written to the projects folder.")
+    st.write("This erases:")
     st.html(tag("ul", *(tag("li", it) for it in lines), kind="ec-list"))
     st.write("Your entities, their ids and your other decisions stay.")
-    st.warning("This cannot be undone. Earlier downloads, copies and exports are not touched.")
+    st.warning("This cannot be undone. Downloads and copies that you keep elsewhere stay.")
 
     def change(expected: int) -> None:
         notices.tell(f"Erased {view.project.forget(expected=expected).sentence}.")
