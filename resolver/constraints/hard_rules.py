@@ -78,10 +78,11 @@ def rule_forms(records: Records, profiles: Sequence[ColumnProfile], name: str) -
     found: Strings = np.full(len(records), "", dtype=object)
     for profile in rule_columns(profiles, name):
         if profile.name in records.cells:
-            # A value that is too common to be evidence is still a value.
+            # A value that is too common to be evidence is still a value. The last digits of a
+            # masked one are not, nor is a phone or email that strangers share: it may be a dummy.
             column = records.distinct(profile.name)
-            # The last digits of a masked one are not.
-            whole = replace(profile, weak=(), weak_new_year=False, shown_digits=0)
+            weak = profile.weak if profile.kind in (Kind.PHONE, Kind.EMAIL) else ()
+            whole = replace(profile, weak=weak, weak_new_year=False, shown_digits=0)
             forms = normalise_column(column, whole)
             own = pa.array(forms, TYPE).to_numpy(zero_copy_only=False)[column.codes]
             found = np.where(found == "", own, found)

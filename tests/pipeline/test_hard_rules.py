@@ -11,6 +11,7 @@ from resolver.pipeline import run
 from resolver.samples import people
 from resolver.settings import Settings
 from resolver.tables.records import Records
+from tests.tables.test_profile import overwrite, strangers
 
 
 def groups(result):
@@ -81,6 +82,12 @@ def test_always_the_same_joins_strangers_but_not_by_a_placeholder():
     )
     result = resolver.resolve(frame, "id", always_same="vat", ignore="vat")
     assert (groups(result), result.notes) == (["ab", "c", "d", "e", "f"], ())
+
+
+def test_nor_by_a_phone_that_many_strangers_share():
+    frame = pd.DataFrame(overwrite(strangers(60), "phone", "0161 4960321", 20))
+    entities = resolver.resolve(frame, always_same="phone").entities
+    assert (entities["phone"] == "0161 4960321").sum() == 20
 
 
 def test_notes_name_the_rule_that_won():
