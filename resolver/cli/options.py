@@ -105,20 +105,6 @@ ModelFile = Annotated[
     Path | None,
     typer.Option("--model", metavar="FILE", help="A model from `resolver train` or the app."),
 ]
-OutputFormat = Annotated[
-    Format,
-    typer.Option(
-        "--format",
-        case_sensitive=False,
-        help="The format of the results. ris and bib are for the entities; the rest is CSV.",
-    ),
-]
-NoGuard = Annotated[
-    bool,
-    typer.Option(
-        "--no-formula-guard", help="In CSV, put no apostrophe before cells that look like formulas."
-    ),
-]
 
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler.")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
@@ -17,16 +18,24 @@ if TYPE_CHECKING:
     from resolver.tables.table import ReadOptions
 
 Command: TypeAlias = Callable[..., None]
+Group: TypeAlias = Callable[..., dict[str, Any]]
 Given: TypeAlias = Path | Database | tuple[str, bytes]
 """A file, a table or query in a database, or the name and bytes of standard input."""
 Files: TypeAlias = list[Given]
 Reading: TypeAlias = "ReadOptions"
 
-STDIN = "stdin"
+Db = Annotated[str | None, typer.Option("--db", metavar="URL", help="Read from this database.")]
+Tables = Annotated[
+    list[str] | None,
+    typer.Option("--table", metavar="NAME", help="Its table or view. May be repeated."),
+]
+Query = Annotated[
+    str | None, typer.Option("--query", metavar="SQL", help="A SELECT in place of a table.")
+]
 
 
-def takes(group: Callable[..., dict[str, Any]], *names: str) -> Callable[[Command], Command]:
-    """Give a command the parameters of `group`, which returns its own arguments of these names."""
+def takes(group: Group, *names: str) -> Callable[[Command], Command]:
+    """Give a command the parameters of `group` in place of its own `names`, which that returns."""
 
     def decorate(command: Command) -> Command:
         shared, listed = signature(group).parameters, dict[str, Parameter]()
@@ -54,16 +63,9 @@ def _inputs(
             "- for standard input. Each is a source.",
         ),
     ] = None,
-    db: Annotated[
-        str | None, typer.Option("--db", metavar="URL", help="Read from this database.")
-    ] = None,
-    table: Annotated[
-        list[str] | None,
-        typer.Option("--table", metavar="NAME", help="Its table or view. Each is a source."),
-    ] = None,
-    query: Annotated[
-        str | None, typer.Option("--query", metavar="SQL", help="A SELECT in place of a table.")
-    ] = None,
+    db: Db = None,
+    table: Tables = None,
+    query: Query = None,
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="Such as utf-8 or cp1252. Else guessed.")
     ] = None,
@@ -89,23 +91,46 @@ def _inputs(
 ) -> dict[str, Any]:
     from resolver.tables.table import ReadOptions
 
-    given: Files = [_file(it) for it in files or ()]
-    if db is None and (table or query is not None):
+    options = ReadOptions(encoding, separator, header_row, sheet, quotes)
+    return {"files": _given(files, db, table, query), "reading": options}
+
+
+def _documents(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="FILE",
+            help="Text, PDF, Word, web pages, tables, JSON, CoNLL, or a zip of them; "
+            "- for standard input.",
+        ),
+    ] = None,
+    db: Db = None,
+    table: Tables = None,
+    query: Query = None,
+) -> dict[str, Any]:
+    return {"files": _given(files, db, table, query)}
+
+
+def _required(group: Group) -> Group:
+    @wraps(group)
+    def checked(**given: Any) -> dict[str, Any]:
+        made = group(**given)
+        if not made["files"]:
+            raise typer.BadParameter("Missing argument FILE, or --db with --table or --query.")
+        return made
+
+    return checked
+
+
+def _given(
+    files: list[Path] | None, db: str | None, tables: list[str] | None, query: str | None
+) -> Files:
+    if db is None and (tables or query is not None):
         raise typer.BadParameter("--table and --query need --db, such as --db sqlite:///file.db.")
-    if db is not None:
-        if bool(table) == (query is not None):
-            raise typer.BadParameter("--db takes either --table or --query.")
-        given += [Database(db, it) for it in table] if table else [Database(db, query=query)]
-    return {"files": given, "reading": ReadOptions(encoding, separator, header_row, sheet, quotes)}
-
-
-def _required_inputs(**given: Any) -> dict[str, Any]:
-    if not (given["files"] or given["db"] is not None):
-        raise typer.BadParameter("Missing argument FILE, or --db with --table or --query.")
-    return _inputs(**given)
-
-
-_required_inputs.__signature__ = signature(_inputs)  # type: ignore[attr-defined]
+    if db is not None and bool(tables) == (query is not None):
+        raise typer.BadParameter("--db takes either --table or --query.")
+    sources = [] if db is None else [Database(db, it, query) for it in tables or [None]]  # type: ignore[list-item]
+    return [*map(_file, files or ()), *sources]
 
 
 def _file(path: Path) -> Given:
@@ -115,7 +140,7 @@ def _file(path: Path) -> Given:
         return path
     from resolver.tables import limits
 
-    return STDIN, sys.stdin.buffer.read(limits.FILE_BYTES + 1)
+    return "stdin", sys.stdin.buffer.read(limits.FILE_BYTES + 1)
 
 
 def _outputs(
@@ -151,9 +176,10 @@ def _outputs(
     return {"out": destination(out, format, not no_guard, out_db, prefix)}
 
 
-reads_files = takes(_required_inputs, "files", "reading")
+reads_files = takes(_required(_inputs), "files", "reading")
 """FILE..., --db and the reading options, as `files` and `reading`."""
 may_read_files = takes(_inputs, "files", "reading")
+reads_documents = takes(_required(_documents), "files")
 writes_tables = takes(_outputs, "out")
 """--out, --out-db and their options, as `out`."""
 

@@ -10,15 +10,19 @@ import typer
 from resolver.cli import options
 from resolver.cli.console import note, progress_bar
 from resolver.cli.evaluate import print_scores
+from resolver.cli.sharing import Files, protected, reads_documents, writes_tables
 from resolver.clustering.system import System
 from resolver.core.staging import check_outputs, staged, write_text
 from resolver.core.wording import counted
 from resolver.errors import InputError
-from resolver.tables.writing.formats import RESULTS, Format, output_paths
+from resolver.tables.databases.database import Database
+from resolver.tables.writing.destinations import Destination, ToFolder, files_of
+from resolver.tables.writing.formats import RESULTS
 
 if TYPE_CHECKING:
     from resolver.text.corpus import Entry
     from resolver.text.mining import Thresholds
+    from resolver.text.reading.files import File
 
 text = typer.Typer(no_args_is_help=True, help="Find the entities in documents.")
 
@@ -28,12 +32,6 @@ class Linker(StrEnum):
     JOINT = "joint"
 
 
-Documents = Annotated[
-    list[Path],
-    typer.Argument(
-        metavar="FILE...", help="Text, PDF, Word, web pages, tables, JSON, CoNLL, or a zip of them."
-    ),
-]
 ParserName = Annotated[
     str, typer.Option("--parser", metavar="NAME", help="An installed spaCy pipeline for English.")
 ]
@@ -48,9 +46,11 @@ PARSER = "en_core_web_sm"
 
 
 @text.command()
+@reads_documents
+@writes_tables
 def resolve(
-    files: Documents,
-    out: options.Folder,
+    files: Files,
+    out: Destination,
     system: Annotated[
         Linker, typer.Option(case_sensitive=False, help="With joint, a model chains the people.")
     ] = Linker.SIEVE,
@@ -95,20 +95,18 @@ def resolve(
         list[str] | None,
         typer.Option(metavar="HEAD=HEAD", help="Join nothing by this pair. May be repeated."),
     ] = None,
-    format: options.OutputFormat = Format.CSV,
-    no_guard: options.NoGuard = False,
     parser: ParserName = PARSER,
     cache: Cache = None,
     processes: Processes = None,
 ) -> None:
     """Chain each document's mentions, and join the chains into entities across documents."""
-    from resolver.tables.writing.files import write_table
     from resolver.text.corpus import TextOptions, resolve_files, tabulate
     from resolver.text.entities import resolve_mentions
 
-    inputs = options.given(*files, model, dictionary)
-    paths = output_paths(RESULTS, out, format)
-    check_outputs([*paths, *_conll_paths(files, out).values()], inputs)
+    inputs, documents = protected(*files, model, dictionary), _documents(files)
+    folder = out.path if isinstance(out, ToFolder) else None
+    out.check(RESULTS, inputs)
+    check_outputs(_conll_paths(documents, folder) if folder else [], files_of(inputs))
     chosen = TextOptions(
         system=system,
         without=tuple(name.strip().lower() for names in without or () for name in names.split(",")),
@@ -128,38 +126,47 @@ def resolve(
     rejected = list(map(_pair, reject or ()))
     with progress_bar() as progress:
         entries = resolve_files(
-            files, chosen, lambda stage, done: progress(stage, 0.8 * done), note
+            documents, chosen, lambda stage, done: progress(stage, 0.8 * done), note
         )
         records = tabulate(entries, chosen)
         result = resolve_mentions(
             records, lambda stage, done: progress(stage, 0.8 + 0.2 * done), chosen.heads(), rejected
         )
-        conll = _conll_files(
-            files, out, entries, gold_mentions if singletons is None else singletons
-        )
-        with staged([*paths, *conll], inputs) as temporaries:
-            for name, temporary in zip(RESULTS, temporaries, strict=False):
-                write_table(getattr(result, name), temporary, format, guard=not no_guard)
-            for content, temporary in zip(conll.values(), temporaries[len(paths) :], strict=True):
+        keep_lone = gold_mentions if singletons is None else singletons
+        conll = _conll_files(documents, folder, entries, keep_lone) if folder else {}
+        with staged([*conll], files_of(inputs)) as temporaries:
+            for content, temporary in zip(conll.values(), temporaries, strict=True):
                 temporary.write_bytes(content.encode())
+            out.write({name: getattr(result, name) for name in RESULTS}, inputs)
     entities = counted(len(result.entities), "entity", "entities")
     counts = f"{counted(len(entries), 'document')}, {counted(len(records), 'mention')}, {entities}"
     note(f"{counts}. The results are in {out}")
 
 
-def _conll_paths(files: Sequence[Path], out: Path) -> dict[int, Path]:
+def _documents(files: Files) -> "list[File]":
+    """A database's rows are read like those of a table's file."""
+    from resolver.tables.writing.files import table_bytes
+
+    def as_file(source: Database) -> "File":
+        table = source.read()
+        return f"{table.name}.parquet", table_bytes(table.frame, "parquet")
+
+    return [as_file(it) if isinstance(it, Database) else it for it in files]
+
+
+def _conll_paths(files: "Sequence[File]", out: Path) -> list[Path]:
     """Where the chains go of each file whose name says that it is CoNLL."""
     from resolver.text.reading.files import stem
 
-    return {
-        number: out / f"{stem(file)}.conll"
-        for number, file in enumerate(files)
-        if "conll" in file.name.lower().removeprefix(stem(file).lower())
-    }
+    return [
+        out / f"{stem(file)}.conll"
+        for file in files
+        if isinstance(file, Path) and "conll" in file.name.lower().removeprefix(stem(file).lower())
+    ]
 
 
 def _conll_files(
-    files: Sequence[Path], out: Path, entries: "Sequence[Entry]", singletons: bool
+    files: "Sequence[File]", out: Path, entries: "Sequence[Entry]", singletons: bool
 ) -> dict[Path, str]:
     """The CoNLL-2012 text for each file that came split into words."""
     from resolver.text.ontonotes import ontonotes_chains
@@ -265,8 +272,9 @@ def score(
 
 
 @text.command()
+@reads_documents
 def train(
-    files: Documents,
+    files: Files,
     out: Annotated[Path, typer.Option(metavar="MODEL.json", help="The model file to write.")],
     system: Annotated[
         System, typer.Option(case_sensitive=False, help="How a chain's entity is built.")
@@ -278,14 +286,16 @@ def train(
     """Train the joint model of people on documents that mark their chains."""
     from resolver.text import people
     from resolver.text.parsing import Parser
-    from resolver.text.reading.files import parse_sources, read_documents
+    from resolver.text.reading.files import file_name, parse_sources, read_documents
 
-    check_outputs([out], files)
-    sources = []
-    for file in files:
+    inputs, sources = files_of(protected(*files)), []
+    check_outputs([out], inputs)
+    for file in _documents(files):
         own = read_documents(file)
         if not any(source.annotations for source in own):
-            raise InputError(f"{file} marks no chains, so there is nothing to learn from it.")
+            raise InputError(
+                f"{file_name(file)} marks no chains, so there is nothing to learn from it."
+            )
         sources += own
     with progress_bar() as progress:
         documents = parse_sources(
@@ -294,5 +304,5 @@ def train(
         model = people.train(
             sources, documents, system, lambda stage, done: progress(stage, 0.5 + done / 2)
         )
-    write_text(out, model.to_json(), files)
+    write_text(out, model.to_json(), inputs)
     note(f"Trained on {counted(len(sources), 'document')}. The model is in {out}")

@@ -9,6 +9,7 @@ import resolver
 from resolver import Project
 from tests.cli.conftest import MEMBERS
 from tests.replaying import check_replay, folder
+from tests.text.needs import needs_model
 
 LATER = MEMBERS.replace("220 Dock Road", "9 Quay Side").replace(
     "m8,Yuki Brennan,2001-06-17,3 Orchard Way,0117 496 0412", "m9,Una Roe,,,"
@@ -98,3 +99,11 @@ def test_a_wrong_line_is_explained_and_leaves_nothing(cli, line, code, said):
     assert said in told
     assert "elk" not in told
     assert sorted(it.name for it in Path().iterdir()) == ["gold.csv", "members.csv"]
+
+
+@needs_model
+def test_documents_come_from_a_database_and_go_to_it(cli, sqlite):
+    story = "Harriet Quill opened a shop in Leeds. She sells maps there."
+    pd.DataFrame({"body": [story]}).to_sql("news", sqlite.url, index=False)
+    cli(f"text resolve --db {sqlite.url} --table news --text-column body --out-db {sqlite.url}")
+    assert ("Harriet Quill",) in sqlite("SELECT name FROM entities")
