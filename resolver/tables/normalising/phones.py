@@ -40,9 +40,9 @@ def phone_form(text: str, regions: Regions = ()) -> str:
     ['2079460123', '12079460123']
     """
     dialled = _dialled(text)
-    for pattern in _usual_spellings(regions):
+    for code, pattern in _usual_spellings(regions):
         if found := re.fullmatch(pattern, dialled):
-            return found["form"]
+            return code + found["form"].lstrip("0")
     if number := _parsed(dialled, regions):
         national = str(number.national_number)
         if not regions:
@@ -56,8 +56,9 @@ def phone_forms(values: pa.Array, regions: Regions) -> pa.Array:
     """`phone_form` of each value in a usual spelling, and null for the others."""
     left = matches(values, r"\+?[\d ().-]*") & ~flags(pc.ends_with(values, ".0"))
     dialled, forms = only(values, f"+{ascii_digits}"), pa.nulls(len(values), TYPE)
-    for pattern in _usual_spellings(regions):
+    for code, pattern in _usual_spellings(regions):
         found = pc.struct_field(pc.extract_regex(dialled.filter(left), f"^{pattern}$"), "form")
+        found = pc.utf8_replace_slice(pc.ascii_ltrim(found, "0"), 0, 0, code)
         forms = replaced(forms, left, found)
         left[left] = flags(found.is_null())
     return forms
@@ -66,7 +67,7 @@ def phone_forms(values: pa.Array, regions: Regions) -> pa.Array:
 def regions_of(values: Sequence[str]) -> Regions:
     """The regions, among those of the international numbers, that explain the national ones."""
     dialled = [it for it in map(_dialled, values) if len(it) > 8]
-    abroad = filter(None, (_parsed(it, ()) for it in dialled if re.match(INTERNATIONAL, it)))
+    abroad = filter(None, map(_international, dialled))
     named = Counter(
         phonenumbers.region_code_for_country_code(it.country_code or 0) for it in abroad
     )
@@ -75,11 +76,14 @@ def regions_of(values: Sequence[str]) -> Regions:
     if not candidates or not national:
         return tuple(candidates[:1])
     valid = {region: {it for it in national if _is_valid(it, region)} for region in candidates}
+    # Some plans allow nearly any digits, and a mistyped calling code may name one of them.
+    share = {region: named[region] / named.total() for region in candidates}
     regions: list[str] = []
     left = set(national)
-    for region in sorted(candidates, key=lambda it: -len(valid[it])):
+    for region in sorted(candidates, key=lambda it: -len(valid[it]) / len(national) - share[it]):
         if regions:
-            fits = len(valid[region] & left) >= max(_LEAST_FURTHER * len(national), 2)
+            explained = len(valid[region] & left)
+            fits = explained > 1 and min(explained / len(national), share[region]) >= _LEAST_FURTHER
         else:
             possible = sum(_is_possible(it, region) for it in national)
             fits = possible >= _LEAST_FITTING * len(national)
@@ -114,6 +118,13 @@ def _parsed(dialled: str, regions: Regions) -> PhoneNumber | None:
     return readings[0] if readings else None
 
 
+def _international(dialled: str) -> PhoneNumber | None:
+    """A number with a calling code. Two zeros in front of a short number are more often a typo."""
+    is_marked = dialled.startswith("+") or (dialled.startswith("00") and len(dialled) > 11)
+    number = _parsed(dialled, ()) if is_marked else None
+    return number if number and phonenumbers.is_possible_number(number) else None
+
+
 def _is_possible(dialled: str, region: str) -> bool:
     """Whether a national number has a length of the region's, and a zero if that dials one."""
     number, plan = _parsed(dialled, (region,)), _plan(region)
@@ -124,36 +135,44 @@ def _is_possible(dialled: str, region: str) -> bool:
 
 
 def _is_valid(dialled: str, region: str) -> bool:
+    """Whether a national number is valid in a region, and has the prefix that is written there."""
     number = _parsed(dialled, (region,))
-    return number is not None and phonenumbers.is_valid_number(number)
+    if not number or not phonenumbers.is_valid_number(number):
+        return False
+    written = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.NATIONAL)
+    return dialled.endswith(phonenumbers.normalize_digits_only(written))
 
 
 @cache
-def _usual_spellings(regions: Regions) -> tuple[str, ...]:
-    """Patterns of a dialled number, the most usual first. The group `form` is its form."""
+def _usual_spellings(regions: Regions) -> tuple[tuple[str, str], ...]:
+    """Patterns of a dialled number, each after the calling code that its group `form` lacks."""
     plus, plan = r"(?:\+|00)", _plan(regions[0]) if regions else None
     home = plan.country_code if plan else 0
     codes = "|".join(str(it) for it in phonenumbers.COUNTRY_CODE_TO_REGION_CODE if it != home)
     short = f"[0-9]{{0,{_NATIONAL_DIGITS - 1}}}"
     # 0011 is Australia's way to dial abroad, and no number of North America begins with 1.
     abroad = f"{plus}(?P<form>(?:{codes})[2-9][0-9]{{5,12}})"
+    if not regions:
+        abroad = f"{plus}(?:{codes})0?(?P<form>[2-9][0-9]{{5,{_NATIONAL_DIGITS - 1}}})"
     if not plan or not plan.general_desc:
-        if not regions:
-            abroad = f"{plus}(?:{codes})0?(?P<form>[2-9][0-9]{{5,{_NATIONAL_DIGITS - 1}}})"
-        return f"0?(?P<form>[1-9]{short})", abroad, r"[1-9](?P<form>[1-9][0-9]{9})"
+        usual = [f"0?(?P<form>[1-9]{short})", abroad, r"[1-9](?P<form>[1-9][0-9]{9})"]
+        return tuple(("", it) for it in usual)
     trunk, longest = plan.national_prefix or "0", max(plan.general_desc.possible_length)
     number = f"(?P<form>[^+0{trunk[0]}][0-9]{{3,{longest - 1}}})"
-    international = f"{plus}{home}(?:{trunk})?{number}"
-    if len(regions) > 1:
-        # Italy's fixed lines begin with a zero, which forms lack.
-        kinds = (plan.mobile, plan.fixed_line if plan.national_prefix else None)
-        valid = "|".join(it.national_number_pattern or "x" for it in kinds if it)
-        return f"(?:{trunk})?(?P<form>{valid})", international, abroad
-    return (
+    usual = [
         f"(?:{trunk})?(?P<form>[^+0{trunk[0]}]{short})",
-        international,
+        f"{plus}{home}(?:{trunk})?{number}",
         abroad,
         f"{trunk}{number}",
         # A long number that begins as the calling code does may have lost its plus.
         number.replace("[^+", f"[^+{str(home)[0]}"),
-    )
+    ]
+    plans = [it for it in map(_plan, regions) if it] if regions[1:] else []
+    valid = [("" if it is plan else str(it.country_code), _valid_numbers(it)) for it in plans]
+    return (*valid, *(("", it) for it in usual))
+
+
+def _valid_numbers(plan: PhoneMetadata) -> str:
+    """A pattern of a plan's fixed and mobile numbers, as they are dialled at home."""
+    kinds = (it.national_number_pattern for it in (plan.fixed_line, plan.mobile) if it)
+    return f"(?:{plan.national_prefix or ''})?(?P<form>{'|'.join(filter(None, kinds))})"

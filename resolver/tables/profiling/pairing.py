@@ -16,6 +16,7 @@ from rapidfuzz.fuzz import token_set_ratio
 from scipy.sparse import csr_array
 
 from resolver.core.arrays import Bools, Ints, ranks
+from resolver.core.kinds import Kind
 from resolver.core.wording import quoted
 from resolver.errors import InputError
 from resolver.settings import Settings
@@ -30,6 +31,8 @@ from resolver.tables.references.columns import is_tag
 MOST_SOURCES, MOST_COLUMNS, MOST_ROWS, MOST_QUERIES = 40, 80, 60_000, 1000
 # How far two columns must agree in partner rows, from 0 (as random rows do) to 1.
 AGREEING = 0.35
+# How far, if they are of one kind and other columns are too.
+SOMEWHAT = 0.1
 # Short of that, how alike their vocabularies must be, with a like header or without.
 LIKE_VOCABULARY, LIKE_VOCABULARY_ALONE = 0.2, 0.45
 
@@ -170,7 +173,8 @@ def _guesses(
     uses = pd.Series([name for pair in alike for name in pair], dtype=object).value_counts()
     for one, other in sorted(rest, key=lambda it: -agreement[it]):
         named = token_set_ratio(fold(one), fold(other)) >= 85
-        only = (one, other) in alike and uses[one] == uses[other] == 1
+        telling = kinds[one] != Kind.CATEGORY and agreement[one, other] >= SOMEWHAT
+        only = (one, other) in alike and (uses[one] == uses[other] == 1 or telling)
         least = LIKE_VOCABULARY if named else LIKE_VOCABULARY_ALONE
         if (named or (only and agreement[one, other] > 0)) and words.overlap(one, other) >= least:
             yield one, other

@@ -38,6 +38,12 @@ def test_the_same_digits_in_two_countries_are_two_numbers():
     assert india == national != america
 
 
+def test_a_mistyped_calling_code_does_not_decide_the_region():
+    national = [f"(2{it}1) 155-01{it}4" for it in range(10)]
+    forms = forms_of([*national, *(f"+1 {it}" for it in national), "+62 21 15501234"])
+    assert forms[:10] == forms[10:20]
+
+
 def test_a_column_may_have_national_numbers_of_several_regions():
     french = ["+33 1 42 68 53 01", "01 42 68 53 01", "01 42 68 53 02", "01 42 68 53 03"]
     american = ["+1 415 555 2671", "(415) 555-2671", "(415) 555-2672"]
