@@ -209,6 +209,24 @@ class Curating(RuleBasedStateMachine):
         table = {id: row for id, row in self.table.items() if id not in gone}
         self.changed_to(table, partial(self.project.remove, gone))
 
+    @rule(chosen=st.lists(picks, min_size=2, max_size=5), cut=st.integers(0, 2), data=st.data())
+    def lose_and_get_back(self, chosen, cut, data):
+        """Records go in two steps, and come back in two others, in any order."""
+        gone = list(dict.fromkeys(map(self.record, chosen)))
+        back, table, decided = data.draw(st.permutations(gone)), self.table, self.decided
+        before = self.entities, self.marked(), self.project.to_review()
+        for ids in filter(None, (gone[:cut], gone[cut:])):
+            self.project.remove(ids)
+            self.stepped(table={id: row for id, row in self.table.items() if id not in ids})
+        for ids in filter(None, (back[:cut], back[cut:])):
+            self.project.refresh(frame([table[it] for it in ids]), keep_missing=True)
+            later = self.table | {it: table[it] for it in ids}
+            self.stepped(among(later, decided), later)
+        now = entity_ids(self.project), self.marked(), self.project.to_review()
+        assert now == before
+        for left, right, same in decided:
+            assert self.project.preview_answer(left, right, not same).conflicts
+
     @precondition(lambda self: self.project.to_review())
     @rule(take=st.booleans())
     def review(self, take):

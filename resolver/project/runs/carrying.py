@@ -2,12 +2,13 @@
 that it touches. Afterwards no entry of the ledger names a removed record."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from resolver.constraints.decisions import Decision
+from resolver.constraints.implications import Implications
 from resolver.core.arrays import Ints
 from resolver.project.runs.placing import REMOVED, Placed, Update
 from resolver.project.store.clustering import evenly
@@ -16,7 +17,7 @@ from resolver.project.store.state import State
 from resolver.tables.lining_up import lined_up
 from resolver.tables.records import Records
 
-_CHANGED = "Its records have changed since you decided on it"
+CHANGED = "Its records have changed since you decided on it"
 _RESEMBLED = "A record outside it seems to belong to it"
 
 
@@ -39,7 +40,7 @@ def carry(state: State, update: Update, placed: Placed, deliberate: bool) -> Car
     heirs, reviews = _Heirs(state, placed), defaultdict[int, dict[int, str]](dict)
     for row in touched(state, update, deliberate).tolist():
         if (number := heirs.of(state.clustering.entity_of(row))) is not None:
-            reviews[number][row] = _CHANGED
+            reviews[number][row] = CHANGED
     for row, number in placed.kept_out.items():
         reviews[number][row] = _RESEMBLED
 
@@ -146,14 +147,8 @@ def _carry_decisions(
 
     A pair that was judged on other values than it has now no longer teaches the model.
     """
-    ledger, stand_ins = state.ledger, dict[int, int]()
-    group, altered = ledger.implications.group, removed | rematched
-    for row in sorted({row for it in ledger.decisions for row in it.together} - removed):
-        stand_ins.setdefault(group(row), row)
-
-    def surviving(rows: tuple[int, ...]) -> tuple[int, ...]:
-        found = (stand_ins.get(group(row)) if row in removed else row for row in rows)
-        return tuple(dict.fromkeys(row for row in found if row is not None))
+    ledger, altered = state.ledger, removed | rematched
+    surviving = with_stand_ins(ledger.implications, removed)
 
     def rest(decision: Decision) -> Iterator[Entry]:
         together, apart = surviving(decision.together), surviving(decision.apart)
@@ -180,3 +175,18 @@ def _carry_decisions(
         ):
             carried.withdrawn.append(decision)
             carried.added.extend(rest(replace(decision, judged=judged)))
+
+
+def with_stand_ins(
+    implied: Implications, removed: set[int]
+) -> Callable[[tuple[int, ...]], tuple[int, ...]]:
+    """A function that replaces each removed row with one that is decided to be the same, if any."""
+    stand_ins = dict[int, int]()
+    for row in sorted({row for it in implied.decisions for row in it.together} - removed):
+        stand_ins.setdefault(implied.group(row), row)
+
+    def surviving(rows: tuple[int, ...]) -> tuple[int, ...]:
+        found = (stand_ins.get(implied.group(row)) if row in removed else row for row in rows)
+        return tuple(dict.fromkeys(row for row in found if row is not None))
+
+    return surviving

@@ -15,9 +15,11 @@ from resolver.constraints.hard_rules import rule_columns
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
 from resolver.core.progress import Progress
+from resolver.project.runs import returning
 from resolver.project.runs.batches import stacked
 from resolver.project.runs.exact_spellings import gathers_rows, spelled_alike
 from resolver.project.runs.neighbours import neighbours, table_matcher
+from resolver.project.runs.returning import Returning
 from resolver.project.store import parts
 from resolver.project.store.clustering import Clustering, disagreement
 from resolver.project.store.keys import Key
@@ -60,10 +62,7 @@ class Update:
 
     def rematched(self, state: State) -> Ints:
         """The changed rows that matching would now see otherwise."""
-        settings, columns = state.settings, {*state.evidence, state.layout.source_column}
-        for name in (*settings.must_agree, *settings.always_same):
-            columns.update(it.name for it in rule_columns(state.profiles, name))
-        return self.changed[self.differs_in([it for it in state.layout.columns if it in columns])]
+        return self.changed[self.differs_in(_compared(state))]
 
     def records(self, state: State, rows: Ints) -> Records:
         """The records of these rows as they will be."""
@@ -92,6 +91,7 @@ class Placed:
     """The confirmed entity that each of these rows would have joined."""
     spelled: Ints = field(default_factory=lambda: _NONE)
     """The rows that joined an entity by having a spelling of it. It stays confirmed."""
+    returning: Returning | None = None
 
     @cached_property
     def anchors(self) -> Ints:
@@ -131,8 +131,14 @@ def place(state: State, update: Update, progress: Progress, close_confirmed: boo
         homes = _matched(state, update, matcher, batch, rematched, progress)
         twins = spelled_alike(state, update.records(state, batch), without=rematched)
         homes, spelled = _with_twins(state, batch, homes, twins), twins >= 0
-        if close_confirmed or gathers_rows(state):
-            homes, kept_out = _outside_confirmed(state, update, batch, homes, spelled)
+    exempt = spelled
+    if back := returning.find(state, update.new, update.removed, _compared(state)):
+        matched, homes = homes, _brought_back(state, update, batch, homes, back)
+        spelled = spelled & (homes.entity == matched.entity)
+        exempt = spelled | np.isin(batch, back.confirmed)
+    if len(batch) and (close_confirmed or gathers_rows(state)):
+        homes, kept_out = _outside_confirmed(state, update, batch, homes, exempt)
+    if matcher is not None and len(batch):
         homes = _with_vacant_ids(state, update, batch, homes)
         links = homes.links
         stored[Key.LINKS] = parts.pack_pairs(
@@ -149,7 +155,36 @@ def place(state: State, update: Update, progress: Progress, close_confirmed: boo
     cells = lined_up(update.records(state, rows), state.profiles).cells
     spread = disagreement(cells[state.evidence], entity[rows])
     patch = Clustering(entity[rows], confidence[rows], spread)
-    return Placed(entity, batch, rows, patch, stored, len(homes.bridges), kept_out, batch[spelled])
+    questions = len(homes.bridges) if matcher else 0
+    return Placed(entity, batch, rows, patch, stored, questions, kept_out, batch[spelled], back)
+
+
+def _compared(state: State) -> list[str]:
+    """The columns that matching and the hard rules look at."""
+    settings, columns = state.settings, {*state.evidence, state.layout.source_column}
+    for name in (*settings.must_agree, *settings.always_same):
+        columns.update(it.name for it in rule_columns(state.profiles, name))
+    return [it for it in state.layout.columns if it in columns]
+
+
+def _brought_back(
+    state: State, update: Update, batch: Ints, homes: _Homes, back: Returning
+) -> _Homes:
+    """Returning records go to the entities that they had, and so do new ones that match them."""
+    entity = np.pad(state.clustering.entity.astype(np.int64), (0, len(update.new)))
+    entity[batch], entity[update.removed] = homes.entity, REMOVED
+    rows, numbers = returning.homes(state, back, entity, update.new)
+    confirmed = numbers[np.isin(rows, back.confirmed)]
+    leads = (entity[rows] >= state.fresh_number()) & ~np.isin(numbers, confirmed)
+    follow = dict(zip(entity[rows[leads]].tolist(), numbers[leads].tolist(), strict=True))
+    entity[batch] = [follow.get(it, it) for it in homes.entity.tolist()]
+    entity[rows] = numbers
+    confidence = np.zeros(len(entity))
+    confidence[batch] = homes.confidence
+    had = np.isin(back.rows, rows) & (entity[back.rows] == back.entity) & ~np.isnan(back.confidence)
+    confidence[back.rows[had]] = back.confidence[had]
+    bridges = homes.bridges[~np.isin(homes.bridges[:, 0], rows)]
+    return _Homes(entity[batch], confidence[batch], homes.links, bridges)
 
 
 def _held(state: State, update: Update, rematched: Ints) -> Ints:
@@ -238,8 +273,9 @@ def _with_vacant_ids(state: State, update: Update, batch: Ints, homes: _Homes) -
     leaving = current.entity[np.append(moving, update.removed)]
     left = current.sizes - np.bincount(leaving, minlength=len(current.sizes))
     used, heirs = set(homes.entity.tolist()), dict[int, int]()
+    fresh = state.fresh_number()
     for old, new in zip(current.entity[moving].tolist(), homes.entity.tolist(), strict=False):
-        if not left[old] and old not in used and not current.has(new) and new not in heirs:
+        if not left[old] and old not in used and new >= fresh and new not in heirs:
             heirs[new] = old
             used.add(old)
     return replace(homes, entity=np.array([heirs.get(it, it) for it in homes.entity.tolist()]))

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from resolver.core.arrays import Bools, Ints
+from resolver.core.arrays import Bools, Ints, Strings
 from resolver.core.progress import Progress, silent
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
 from resolver.project.errors import Stale
-from resolver.project.runs import batches, carrying, rereading, updating
+from resolver.project.runs import batches, carrying, rereading, returning, updating
 from resolver.project.runs.batches import Batch, Sheet, stacked
 from resolver.project.runs.placing import Update
 from resolver.project.store import origins
@@ -178,11 +178,7 @@ def _compare(
     used = {it for sheet, own in ids.items() for it in own[found[sheet] < 0]}
     for sheet in sheets:
         rows, fresh = found[sheet], np.flatnonzero(found[sheet] < 0)
-        own = (
-            ids[sheet][fresh]
-            if sheet in ids
-            else batches.made_up_ids(state, sheet, len(fresh), used)
-        )
+        own = ids[sheet][fresh] if sheet in ids else _ids_by_content(state, sheet, fresh, used)
         new.append(sheet.records(state, fresh, own))
         differing = _differing(table, sheet, rows)
         changed.append(rows[differing])
@@ -245,6 +241,19 @@ def _by_content(state: State, table: Records, sheet: Sheet, free: Bools) -> Ints
     decided = [row for it in state.ledger.decisions for row in (*it.together, *it.apart)]
     rows = rows[np.argsort(~np.isin(rows, decided), kind="stable")]
     return np.append(rows, -1)[same_rows(table.cells.iloc[rows], frame)]
+
+
+def _ids_by_content(state: State, sheet: Sheet, fresh: Ints, used: set[str]) -> Strings:
+    """Ids for new rows: that of a removed record with the same cells, or else a new one."""
+    found = np.full(len(fresh), "", dtype=object)
+    if len(fresh) and state.roster.removals:
+        absent = returning.absent_records(state)
+        own = np.flatnonzero(_scope(state, absent, sheet) & ~pd.Index(absent.ids).isin(used))
+        same = same_rows(absent.cells.iloc[own], sheet.table.frame.iloc[fresh])
+        found = np.append(absent.ids[own], "")[same]
+        used.update(found)
+    found[found == ""] = batches.made_up_ids(state, sheet, int((found == "").sum()), used)
+    return found
 
 
 def _differing(table: Records, sheet: Sheet, rows: Ints) -> Ints:

@@ -11,6 +11,7 @@ from resolver.constraints.decisions import Decision
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
 from resolver.core.succession import Overlap, inherit
+from resolver.project.store import ledger
 from resolver.project.store.clustering import Clustering, disagreement
 from resolver.project.store.keys import Key
 from resolver.project.store.marks import Marks
@@ -24,7 +25,10 @@ _ALIKE = 0.5
 
 def is_untouched(state: State) -> bool:
     """Whether there is nothing to carry over, so that ids can be those of `resolver.resolve`."""
-    return not (state.part(Key.CLUSTERING) or state.ledger.entries or state.part(Key.RETIRED))
+    if state.part(Key.CLUSTERING) or state.ledger.entries or state.part(Key.RETIRED):
+        return False
+    # The marks of a removed record wait for it under its entity's id.
+    return not any(ledger.withdrawn_by(state.db, step, step) for step, _ in state.roster.removals)
 
 
 def settled(

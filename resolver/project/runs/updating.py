@@ -12,7 +12,8 @@ from resolver.errors import InputError
 from resolver.project.runs.batches import stacked
 from resolver.project.runs.carrying import carry
 from resolver.project.runs.placing import Placed, Update, place
-from resolver.project.store import parts, rows, search_index
+from resolver.project.runs.restoring import restore
+from resolver.project.store import ledger, parts, rows, search_index
 from resolver.project.store.keys import Key
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State, Step
@@ -68,12 +69,13 @@ def commit(
         )
         placed = replace(placed, kept_out={})
     carried = carry(state, update, placed, deliberate=action == "remove")
-    others = np.setdiff1d(placed.batch, placed.spelled)
-    joined = state.marks.confirmed.keys() & set(entity[others].tolist())
+    carried = restore(state, update, placed, carried)
+    back = placed.returning
+    if back and (count := int((entity[back.rows] == back.entity).sum())):
+        notes += (f"Back in the entities that they had before: {counted(count, 'record')}.",)
     report = replace(
         change_reports.between(action, before, entity, placed.questions),
         records_changed=len(update.changed),
-        unconfirmed=tuple(map(id_of, sorted(joined))),
         to_review=tuple(map(id_of, carried.to_review)),
         notes=notes,
     )
@@ -86,6 +88,8 @@ def commit(
     step.retire(before[vacating], entity[vacating])
     step.withdraw(carried.withdrawn)
     step.decide(*carried.added)
+    if back:  # They are never in force, and wait for the other records that they name.
+        ledger.add(state.db, step.number, back.waiting, withdrawn=step.number)
     if len(placed.batch):
         batch, anchors = map(state.roster.positions_of, (placed.batch, placed.anchors))
         step.put(Key.ANCHORS, parts.pack(position=batch, anchor=anchors))
@@ -93,6 +97,10 @@ def commit(
         step.put(name, data)
 
     after = State(state.session, state.db)
+    joined = state.marks.confirmed.keys() & set(entity[placed.batch].tolist())
+    if joined:
+        ended = sorted(joined - after.marks.confirmed.keys())
+        report = replace(report, unconfirmed=tuple(map(id_of, ended)))
     if action != "add":
         lasting = np.intersect1d(placed.patch.numbers, state.clustering.numbers)
         revalued = change_reports.differing_values(state, after, lasting)

@@ -91,6 +91,12 @@ class Ledger:
     def implications(self) -> Implications:
         return Implications(self.decisions)
 
+    def with_approvals(self, entries: Iterable[Entry]) -> set[Entry]:
+        """These entries, and the approval that each confirmation takes with it when it goes."""
+        found = set(entries)
+        keys = {(it.step, it.place) for it in found if isinstance(it, Decision) and it.confirmed}
+        return found | {self.approvals[it] for it in keys & self.approvals.keys()}
+
 
 def renumbered(entry: Entry, numbers: Callable[[Ints], Ints]) -> Entry:
     """The entry with its records called otherwise: rows by their positions, or the reverse."""
@@ -123,6 +129,14 @@ def ever(db: sqlite3.Connection) -> list[tuple[Entry, int, int | None]]:
     return [(_decode(kind, body), step, withdrawn) for kind, body, step, withdrawn in found]
 
 
+def withdrawn_by(db: sqlite3.Connection, first: int, last: int) -> list[tuple[Entry, int]]:
+    """The entries that these steps withdrew, each with its step."""
+    query = (
+        "SELECT kind, body, withdrawn FROM decisions WHERE withdrawn BETWEEN ? AND ? ORDER BY id"
+    )
+    return [(_decode(kind, body), step) for kind, body, step in db.execute(query, (first, last))]
+
+
 def add(
     db: sqlite3.Connection, step: int, entries: Iterable[Entry], withdrawn: int | None = None
 ) -> None:
@@ -147,13 +161,7 @@ def rewrite(db: sqlite3.Connection, entries: Mapping[int, Entry]) -> None:
 
 
 def withdraw(db: sqlite3.Connection, step: int, ledger: Ledger, entries: Iterable[Entry]) -> None:
-    """A confirmation takes its approval with it."""
-    leaving = set(entries)
-    confirmations = {
-        (it.step, it.place) for it in leaving if isinstance(it, Decision) and it.confirmed
-    }
-    leaving.update(ledger.approvals[it] for it in confirmations & ledger.approvals.keys())
-    if leaving:
+    if leaving := ledger.with_approvals(entries):
         db.executemany(
             "UPDATE decisions SET withdrawn = ? WHERE id = ?",
             ((step, key) for key, entry in ledger.entries.items() if entry in leaving),

@@ -33,12 +33,17 @@ class Roster:
     @cached_property
     def positions(self) -> Ints:
         """By row."""
-        return np.flatnonzero(self._latest(self.removals) == 0)
+        return np.flatnonzero(self.removed_at == 0)
 
     @cached_property
     def revised_at(self) -> Ints:
         """By position, the step that wrote the record's present cells; 0 for its first."""
         return self._latest(self.revisions)
+
+    @cached_property
+    def removed_at(self) -> Ints:
+        """By position, the step that removed the record; 0 if none did."""
+        return self._latest(self.removals)
 
     def positions_of(self, rows: Ints) -> Ints:
         """Rows past the last stand for records that the next step adds."""

@@ -106,11 +106,22 @@ def sources(db: sqlite3.Connection, roster: Roster) -> Strings:
 
 
 def find(db: sqlite3.Connection, roster: Roster, wanted: Sequence[str]) -> Ints:
-    """The row of each id, or -1. An id that was removed may have come back at a later position."""
+    """The row of each id, or -1."""
+    positions = last_positions(db, roster, wanted)
+    return np.where(positions < 0, -1, roster.rows_of(positions))
+
+
+def last_positions(db: sqlite3.Connection, roster: Roster, wanted: Sequence[str]) -> Ints:
+    """The position of each id, or -1. An id that was removed may have come back at a later one."""
     query = "SELECT max(position) FROM records WHERE id = ? AND position < ?"
     found = [db.execute(query, (name, roster.end)).fetchone()[0] for name in wanted]
-    positions = np.array([-1 if it is None else it for it in found], dtype=np.int64)
-    return np.where(positions < 0, -1, roster.rows_of(positions))
+    return np.array([-1 if it is None else it for it in found], dtype=np.int64)
+
+
+def ids_at(db: sqlite3.Connection, positions: Ints) -> list[str]:
+    """The ids of records that may have been removed, but not forgotten."""
+    query = "SELECT r.id FROM json_each(?) CROSS JOIN records r ON position = value"
+    return [it for (it,) in db.execute(query, (json.dumps(positions.tolist()),))]
 
 
 def with_prefix(db: sqlite3.Connection, roster: Roster, prefix: str) -> Ints:

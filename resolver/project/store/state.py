@@ -225,10 +225,15 @@ class State:
         number = numbering.number_of(str(entity_id))
         if number is None or self.clustering.has(number):
             return number
-        successors = _successors(self)
-        while number in successors.index and not self.clustering.has(number):
-            number = int(successors[number])
+        number = self.last_heir(number)
         return number if self.clustering.has(number) else None
+
+    def last_heir(self, number: int) -> int:
+        """The entity itself or its latest successor, which may have ended with none."""
+        successors = _successors(self)
+        while not self.clustering.has(number) and number in successors.index:
+            number = int(successors[number])
+        return number
 
     def entity_number(self, entity_id: str) -> int:
         number = self.find_entity(entity_id)
