@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from resolver.project import Home
+from resolver.project import Home, Project
 from resolver.samples import people
 from resolver.ui.widgets.navigation import PAGES
 from tests.browser.driving import (
@@ -19,6 +19,7 @@ from tests.browser.driving import (
     upload,
     visit,
 )
+from tests.project.tables import frame
 
 TITLE = "A rather long title on the joint resolution of entities and of their canonical records"
 
@@ -59,6 +60,41 @@ def test_a_repeated_press_is_one_action_and_no_refusal(server, page, project):
     settle(page)
     expect(page.get_by_test_id("stAlertContentWarning")).to_have_count(0)
     assert list(project.log()["action"][:3]) == ["confirm", "answer", "resolve"]
+
+
+def test_keys_do_not_act_behind_a_dialog(server, page, project):
+    Project.open(project.path, who="bo").flag("e1")
+    visit(page, server.url("review", project=project.key))
+    button(page, "Undo").click()
+    expect(page.get_by_text("This takes back work by bo")).to_be_visible()
+    settle(page)
+    page.keyboard.press("s")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    settle(page)
+    page.keyboard.press("k")
+    expect(page.get_by_text("Saved by you: Skipped")).to_be_visible()
+    assert list(project.log()["action"][:2]) == ["skip", "flag"]
+
+
+def test_a_confirmed_entity_says_what_a_removal_leaves_and_gets_its_doubt_back(server, page):
+    project = Home(server.home).create("Members", frame(), id="id")
+    project.resolve()
+    entity = project.entity_of("a3")
+    visit(page, server.url("entity", project=project.key, entity=entity))
+    title = page.locator(".ec-title").inner_text()
+    project.pin(entity, "name", "Anabel Whitfield")
+    project.confirm(entity)
+    visit(page, page.url)
+    click_row(page, 1 + list(project.entity(entity).records.rows["record_id"]).index("a3"))
+    expect(button(page, "Remove…")).to_be_enabled()
+    button(page, "Remove…").click()
+    expect(page.get_by_role("dialog")).to_contain_text("confirmed them: name 'Anabel Whitfield'")
+    page.keyboard.press("Escape")
+    button(page, "Unconfirm").click()
+    expect(page.get_by_text("Saved by you: Took back")).to_be_visible()
+    button(page, "Unpin").click()
+    expect(page.locator(".ec-title")).to_have_text(title, use_inner_text=True)
 
 
 def test_a_filter_stays_visible_and_can_be_cleared(server, page, project):

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
-from resolver.text import wordnet
+from resolver.text import samples, wordnet
 from resolver.text.columns import SETTINGS, no_mentions
+from resolver.text.corpus import read_mentions
 from tests.text.needs import needs_model
 from tests.ui.reading import text
 
@@ -23,3 +26,17 @@ def test_a_project_whose_reading_was_cancelled_shows_the_next_step(name, home, o
 def test_the_upload_page_says_what_is_lost_without_wordnet(open_page, monkeypatch, tmp_path):
     monkeypatch.setenv(wordnet.FOLDER_VARIABLE, str(tmp_path))
     assert "WordNet is not installed, so fewer pronouns" in text(open_page("documents"))
+
+
+def test_no_two_entities_on_a_page_have_one_colour_or_number(home, open_page):
+    project = home.create("News", read_mentions(samples.documents()[:1]), settings=SETTINGS)
+    project.resolve()
+    rows = project.clusters()["entity_id"].value_counts()
+    lone = rows.index[rows == 1]
+    for pair in zip(lone[::2], lone[1::2], strict=False):
+        project.merge(pair)
+    drawn = "".join(it.proto.body for it in open_page("mentions", project).get("html"))
+    coloured = set(re.findall(r'class="(c\d+)" title="(e\d+)', drawn))
+    numbers = set(re.findall(r"<sup>(\d+)", drawn))
+    assert len(coloured) == len(dict(coloured)) == 8
+    assert len(numbers) == (project.entities()["record_count"] > 1).sum() - 8 > 0
