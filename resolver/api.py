@@ -21,6 +21,7 @@ from resolver.errors import InputError
 from resolver.model import Model
 from resolver.pipeline import Explanation, Resolution, run
 from resolver.settings import Settings
+from resolver.tables.alias_rows import frame_records
 from resolver.tables.changes import CHANGES, Digests
 from resolver.tables.databases.database import Database
 from resolver.tables.earlier_result import NO_VALUES, changes_since, earlier_digests
@@ -158,6 +159,7 @@ def resolve(
     only: Iterable[str] | str = (),
     must_agree: Iterable[str] | str = (),
     always_same: Iterable[str] | str = (),
+    other_names: Iterable[str] | str | None = None,
     each_row: bool = False,
     total: Iterable[str] | str = (),
     by: str | None = None,
@@ -177,13 +179,14 @@ def resolve(
     are equal in one of `always_same`. Entities keep the ids of a `previous` result, or of its
     `clusters` or `records` table. A ledger is grouped by its party, unless `each_row` asks for
     duplicate rows. The columns of `total` are added up for each entity and each value of `by`.
+    `other_names` are the columns of aliases, where the guess is wrong.
     """
     settings = (
         (settings or Settings())
         .with_options(one_per_source, ignore, reference, map, only, must_agree, always_same)
-        .with_options(each_row=each_row, total=total, by=by)
+        .with_options(other_names=other_names, each_row=each_row, total=total, by=by)
     )
-    records = Records.from_frame(frame, id, source)
+    records = frame_records(frame, id, source, settings.reference)
     earlier = previous.records if isinstance(previous, Result) else previous
     result = resolve_records(
         records,

@@ -113,7 +113,8 @@ def checked(settings: Settings, layout: Layout, gold: str | None) -> Settings:
         wanted = column.sources if column.rule is Rule.PREFERRED_SOURCE else None
         if wanted and known.isdisjoint(source.strip().casefold() for source in wanted):
             raise InputError(f"The project has no source {quoted(wanted[0])} to prefer.")
-    if gold in (*settings.only, *settings.must_agree, *settings.always_same):
+    used = (*settings.only, *settings.must_agree, *settings.always_same)
+    if gold in (*used, *(settings.other_names or ())):
         raise InputError(f"Column {quoted(gold)} is the gold, and cannot be used for matching.")
     if gold is not None and gold not in settings.ignore:
         settings = replace(settings, ignore=(*settings.ignore, gold))
@@ -196,6 +197,7 @@ def _for_profiles(settings: Settings) -> Settings:
         map=settings.map,
         only=settings.only,
         each_row=settings.each_row,
+        other_names=settings.other_names,
     )
 
 
@@ -221,6 +223,8 @@ def _described(old: Settings, new: Settings) -> str:
         changed.append("the totals")
     if old.reference != new.reference:
         changed.append(f"the list to {'none' if new.reference is None else quoted(new.reference)}")
+    if old.other_names != new.other_names:
+        changed.append("the columns of other names")
     if old.map != new.map:
         changed.append("the paired columns")
     for rule, before, after in (
