@@ -1,10 +1,14 @@
-"""Excel and OpenDocument workbooks: one sheet, with its cells as text."""
+"""Excel and OpenDocument workbooks: one sheet, with its cells as text.
+
+Calamine gives the values. `xlsx`, `xls` and `ods` add what else a person sees.
+"""
 
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import (
@@ -16,15 +20,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from resolver.core.headers import name_key
-from resolver.core.wording import listed, places, quoted
+from resolver.core.wording import listed, quoted
 from resolver.errors import InputError, ResolverError
 from resolver.tables import limits
-from resolver.tables.cells import cell_text
-from resolver.tables.reading import xlsx
 from resolver.tables.reading.files import Input, check_unpacked
-from resolver.tables.reading.grid import build_table
-from resolver.tables.reading.layout import Row
+from resolver.tables.reading.workbook import ods, sheets, xlsx
+from resolver.tables.reading.workbook.appearance import Appearance
+from resolver.tables.reading.workbook.sheet_table import sheet_table
 from resolver.tables.table import ReadOptions, Table
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -34,7 +36,8 @@ _OTHER_ZIPS = {
     "ppt/presentation.xml": "a PowerPoint file",
     "xl/workbook.bin": "an .xlsb workbook",
 }
-_DAMAGE = (CalamineError, BadZipFile, ParseError, zlib.error, EOFError, KeyError, ValueError)
+_XML_ERRORS = (ParseError, ExpatError, LookupError, ValueError)
+_DAMAGE = (CalamineError, BadZipFile, zlib.error, EOFError, *_XML_ERRORS)
 
 
 def read_workbook(source: Input, options: ReadOptions) -> Table:
@@ -45,15 +48,17 @@ def read_workbook(source: Input, options: ReadOptions) -> Table:
             hidden = {s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible}
             candidates = [name for name in names if name not in hidden] or list(names)
         else:
-            candidates = [_asked_sheet(names, str(options.sheet), source.name)]
-        sheet, scan = _first_table(book, archive, candidates, source.name)
+            candidates = [sheets.asked_sheet(names, str(options.sheet), source.name)]
+        if not candidates:
+            raise InputError(f"{source.name} is empty.")
+        sheet, seen = _chosen(source, book, archive, candidates)
         where = source.name if len(names) == 1 else f"{source.name}, sheet {quoted(sheet.name)}"
-        table = build_table(where, "workbook", _rows(sheet, scan.corrections), options.header_row)
+        table = sheet_table(where, sheet, seen or Appearance(), options.header_row)
     notes = table.notes
-    if scan.uncalculated:
+    if seen is None:
         notes += (
-            f"{where}, {places('row', scan.uncalculated)}: formulas that were never calculated "
-            "were read as text. For their results, recalculate and save the file in a spreadsheet.",
+            f"{where}: the formats of its cells could not be read, so numbers may lack leading "
+            "zeros, and hidden rows are not named. Save it as .xlsx.",
         )
     if options.sheet is None and len(names) > 1:
         others = listed([quoted(name) for name in names if name != sheet.name])
@@ -64,7 +69,7 @@ def read_workbook(source: Input, options: ReadOptions) -> Table:
 
 @contextmanager
 def _opened(source: Input) -> Iterator[tuple[CalamineWorkbook, ZipFile | None]]:
-    """The workbook, and its archive if it is an .xlsx file."""
+    """The workbook, and its archive unless it is an .xls file."""
     try:
         with source.open() as packed, source.open() as stream:
             archive = None
@@ -79,7 +84,6 @@ def _opened(source: Input) -> Iterator[tuple[CalamineWorkbook, ZipFile | None]]:
                         f"{source.name} is {next(kinds, 'a zip archive')}, not an .xlsx or .ods "
                         "workbook. Save its table in one of those formats, or as CSV."
                     )
-                archive = archive if "xl/workbook.xml" in members else None
             with CalamineWorkbook.from_filelike(stream) as book:
                 yield book, archive
     except PasswordError as error:
@@ -95,50 +99,23 @@ def _opened(source: Input) -> Iterator[tuple[CalamineWorkbook, ZipFile | None]]:
         raise InputError(message) from error
 
 
-def _asked_sheet(names: Sequence[str], asked: str, file: str) -> str:
-    spellings = {str(number): name for number, name in enumerate(names, 1)}
-    spellings |= {name_key(name): name for name in names}
-    found = asked if asked in names else spellings.get(name_key(asked))
-    if found is None:
-        known = listed([quoted(name) for name in names], most=20)
-        raise InputError(f"{file} has no sheet {quoted(asked)}. Its sheets are {known}.")
-    return found
+def _chosen(
+    source: Input, book: CalamineWorkbook, archive: ZipFile | None, names: Sequence[str]
+) -> tuple[CalamineSheet, Appearance | None]:
+    """The sheet that holds the table, and its appearance if that can be read."""
+    scanned = {}
 
-
-def _first_table(
-    book: CalamineWorkbook, archive: ZipFile | None, names: Sequence[str], file: str
-) -> tuple[CalamineSheet, xlsx.Scan]:
-    """The first sheet with rows and columns; failing that, as with a list, the longest."""
-    seen = []
-    for name in names:
-        where = f"{file}, sheet {quoted(name)}"
-        scan = xlsx.Scan({}, []) if archive is None else xlsx.scan_sheet(archive, name, where)
+    def load(name: str) -> CalamineSheet:
+        where = f"{source.name}, sheet {quoted(name)}"
+        if archive and "xl/workbook.xml" in archive.namelist():
+            scanned[name] = xlsx.appearance(archive, name, where)
         sheet = book.get_sheet_by_name(name)
         limits.check_shape(where, sheet.height - 1, sheet.width)
-        if min(sheet.height, sheet.width) > 1:
-            return sheet, scan
-        seen.append((sheet, scan))
-    if not seen:
-        raise InputError(f"{file} is empty.")
-    return max(seen, key=lambda found: found[0].height)
+        return sheet
 
+    sheet = sheets.first_table(names, load)
+    if archive is None:
+        from resolver.tables.reading.workbook import xls  # xlrd is seldom needed.
 
-def _rows(sheet: CalamineSheet, corrections: xlsx.Corrections) -> Iterator[Row]:
-    if sheet.start is None:
-        return
-    # Calamine gives the empty rows above the cells, but not the empty columns to their left.
-    left = sheet.start[1]
-    for number, values in enumerate(sheet.iter_rows(), 1):
-        cells = [value if type(value) is str else _typed_text(value) for value in values]
-        for column, text in corrections.get(number, {}).items():
-            if 0 <= column - left < len(cells):
-                cells[column - left] = text
-        yield number, cells
-
-
-def _typed_text(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float) and not value.is_integer():
-        value = float(f"{value:.15g}")  # A spreadsheet shows 15 digits, so 0.1 + 0.2 is 0.3.
-    return cell_text(value)
+        return sheet, xls.appearance(source.read(), sheet.name)
+    return sheet, scanned.get(sheet.name) or ods.appearance(archive, sheet.name)
