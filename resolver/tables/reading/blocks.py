@@ -41,7 +41,7 @@ def regular_rows(
         return None
     if len(text) > limits.CELL_CHARACTERS or "\0" in text or text.startswith("\ufeff"):
         return None
-    data, quotes = pa.array([text], TYPE), quotes and '"' in text
+    data, quotes = pa.array([text.encode()], pa.large_binary()), quotes and '"' in text
     mark = rf"\x{ord(separator):02x}"
     cell = rf'(?:"(?:[^"\r]|\r\n|"")*"|[^"{mark}\r\n][^{mark}\r\n]*)?'
     # Arrow would drop a stray quotation mark, or join rows at one, and report nothing.
