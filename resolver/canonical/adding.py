@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from resolver.canonical.choosing.entities import Entities
-from resolver.core.arrays import Bools, Ints, Strings
+from resolver.core.arrays import Bools, Floats, Ints, Strings
 from resolver.tables.header_parts import unit_column
 from resolver.tables.normalising.amounts import (
     Amount,
@@ -33,6 +34,11 @@ class Amounts:
     unread: Bools
     cells: list[Amount | None]
     """What was read from each of the column's distinct values."""
+
+    @cached_property
+    def floats(self) -> Floats:
+        """The numbers for sorting by, never for adding up."""
+        return self.numbers.astype(float)
 
     @classmethod
     def of(cls, entities: Entities, name: str) -> "Amounts":

@@ -20,7 +20,7 @@ from resolver.project.decisions import (
     reviewing,
     undoing,
 )
-from resolver.project.goals import linking, matches, pairing, rule_previews, spellings
+from resolver.project.goals import linking, matches, pairing, rule_previews, spellings, totals
 from resolver.project.gold import comparison, experiments, ground_truth
 from resolver.project.opening import command, query
 from resolver.project.runs import (
@@ -209,6 +209,7 @@ class Project:
 
     configure = command(configuration.configure)
     configure_column = command(configuration.configure_column)
+    withdraws_decisions = query(configuration.withdraws_decisions)
     preview_column = query(configuration.preview_column)
     rule_offers = query(offers.rule_offers)
     learn_from_picks = command(configuration.learn_from_picks)
@@ -344,11 +345,16 @@ class Project:
         self.resolve()
         return self.questions(n)
 
-    # Cleaning one column, matching to a list, and hard rules.
+    # Cleaning one column, totals, matching to a list, and hard rules.
 
     spelling_totals = query(spellings.spelling_totals)
     records_spelled = query(spellings.records_spelled)
     spellings = query(spellings.spellings)
+    grand_totals = query(totals.grand_totals)
+    largest = query(totals.largest)
+    breakdown = query(totals.breakdown)
+    unread_records = query(totals.unread_records)
+    repeated_records = query(totals.repeated_records)
     match_counts = query(matches.match_counts)
     sources_to_match = query(matches.sources_to_match)
     candidates = query(matches.candidates)

@@ -111,7 +111,8 @@ def _project_menu(view: "View") -> None:
     summary = view.summary
     st.space("xsmall")
     st.html(tag("div", shorten(summary.name, 60), kind="ec-name"))
-    first = ("overview", *["matches"] * (summary.reference is not None), "entities")
+    goals = ["matches"] * (summary.reference is not None) + ["totals"] * bool(summary.totals)
+    first = ("overview", *goals, "entities")
     for page in (*first, *view.content.pages, "review", "compare", "export"):
         view.link(page)
     st.space("xsmall")

@@ -36,13 +36,14 @@ class Preview:
     """The entities that an edit would leave, and the earlier steps that it would contradict.
 
     `involved` are the entities that it starts from, and `unconfirms` those of them that would no
-    longer be confirmed.
+    longer be confirmed. `listed` are the ids of any rows of the list that it would join.
     """
 
     entities: Page
     conflicts: dict[int, str]
     involved: tuple[str, ...] = ()
     unconfirms: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +99,17 @@ class Regrouping:
         before, kept = self.state.marks.confirmations, set(self.marks.confirmations.values())
         return tuple(id_of(number) for number, key in before.items() if key not in kept)
 
+    @cached_property
+    def joins_listed(self) -> tuple[str, ...]:
+        """The ids of the reference's rows that this edit brings into one entity."""
+        if (reference := self.state.settings.reference) is None:
+            return ()
+        records = self.state.records(self.rows)
+        listed = records.of_source(reference, required=False)
+        origins = pd.Series(self.state.clustering.entity[self.rows][listed])
+        joined = origins.groupby(self.numbers[listed]).transform("nunique") > 1
+        return tuple(records.ids[listed][joined.to_numpy()])
+
     def preview(self) -> Preview:
         numbers, counts = np.unique(self.numbers, return_counts=True)
         ids = [id_of(it) if self.state.clustering.has(it) else "" for it in numbers.tolist()]
@@ -105,7 +117,7 @@ class Regrouping:
         ours = pd.DataFrame({"entity_id": ids, "record_count": counts})
         involved = tuple(map(id_of, np.unique(self.state.clustering.entity[self.rows])))
         page = Page(ours, chosen.frame(), len(numbers))
-        return Preview(page, self.conflicts(), involved, self.unconfirms)
+        return Preview(page, self.conflicts(), involved, self.unconfirms, self.joins_listed)
 
     def conflicts(self) -> dict[int, str]:
         """The earlier steps that this edit contradicts, with their summaries."""
@@ -128,6 +140,8 @@ class Regrouping:
             self._confidence(records),
             disagreement(cells[self.state.evidence], self.numbers),
         )
+        if self.joins_listed:
+            summary += f", joining the list's rows {listed(self.joins_listed)}"
         step = self.state.step(action, summary, **detail)
         step.withdraw([*self.broken, *self._superseded_pins()])
         for decision in self.broken:

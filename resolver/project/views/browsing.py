@@ -13,15 +13,15 @@ from resolver.errors import InputError
 from resolver.project.store.marks import Status
 from resolver.project.store.numbering import entity_ids
 from resolver.project.store.state import State
-from resolver.project.views import naming, values
+from resolver.project.views import money, naming, values
 from resolver.project.views.mention_links import shown_records
 from resolver.project.views.page import Page, window
 from resolver.project.views.search import entities_found, entities_named
 from resolver.tables.cells import TEXT
-from resolver.tables.lining_up import lined_up
+from resolver.tables.lining_up import is_grouped, lined_up
 
-SORTS = ("doubt", "size", "confidence", "disagreement", "status", "id")
-_LARGEST_FIRST = ("doubt", "size", "disagreement")
+SORTS = ("doubt", "size", "confidence", "disagreement", "status", "id", "total")
+_LARGEST_FIRST = ("doubt", "size", "disagreement", "total")
 
 
 def browse(
@@ -38,7 +38,10 @@ def browse(
     offset: int = 0,
     limit: int | None = 50,
 ) -> Page:
-    """A page of entities with their canonical values; by default the doubtful ones first."""
+    """A page of entities with their canonical values; by default the doubtful ones first.
+
+    In a ledger with totals, those are the ones with the most money in doubt.
+    """
     clustering = state.clustering
     numbers = entities_found(state, search) if search.strip() else clustering.numbers
     keep = clustering.sizes[numbers] >= min_size
@@ -71,7 +74,9 @@ def _lowest(key: Floats, count: int | None) -> Ints:
 def entities_page(state: State, numbers: Ints, total: int, **more: Any) -> Page:
     """These entities as a page, with further columns of ours."""
     clustering = state.clustering
-    canonical = values.choose(state, numbers).frame()
+    chosen = values.choose(state, numbers)
+    canonical, order = chosen.frame(), np.unique(numbers, return_inverse=True)[1]
+    figures = {name: it[order] for name, it in chosen.canonical.figures.items()}
     statuses = np.array([status.value for status in Status])
     ours = {
         "entity_id": pd.Series(entity_ids(numbers), dtype=TEXT),
@@ -83,7 +88,7 @@ def entities_page(state: State, numbers: Ints, total: int, **more: Any) -> Page:
         "confirmed": state.marks.having(Status.CONFIRMED, numbers),
         "flagged": state.marks.having(Status.FLAGGED, numbers),
     }
-    return Page(pd.DataFrame(ours | more), canonical, total)
+    return Page(pd.DataFrame(ours | figures | more), canonical, total)
 
 
 def records_page(state: State, rows: Ints, total: int) -> Page:
@@ -132,8 +137,12 @@ def _sort_keys(state: State, sort: str) -> NDArray[Any]:
         # Confidence decides. It has four decimals, so disagreement only breaks its ties.
         doubt = 1 - np.nan_to_num(clustering.entity_confidence, nan=1.0)
         doubt += clustering.entity_disagreement * 1e-5
+        if is_grouped(state.profiles) and money.totalled(state):
+            doubt = money.in_doubt(state) + doubt * 1e-5
         doubt[list(state.marks.confirmed.keys() - state.marks.flags.keys())] = -1
         return doubt
+    if sort == "total":
+        return money.entity_totals(state)
     if sort == "status":
         return state.marks.status_codes()
     if sort == "confidence":

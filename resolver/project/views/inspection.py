@@ -37,6 +37,8 @@ class Entity:
     differs: pd.DataFrame
     confirmed: bool
     flagged: bool
+    figures: dict[str, Any]
+    """Of a party: `first_date`, `last_date`, and `unread_COL` for each column that is added up."""
 
 
 def entity(state: State, entity_id: str, offset: int = 0, limit: int | None = 200) -> Entity:
@@ -47,6 +49,7 @@ def entity(state: State, entity_id: str, offset: int = 0, limit: int | None = 20
     about, canonical = page.rows.iloc[0], page.values.iloc[0]
     records = records_page(state, rows[window(offset, limit)], len(rows))
     cells = records.values[state.attributes]
+    cells = cells.assign(**{it.name: "" for it in state.profiles if it.event and it.name in cells})
     return Entity(
         id=about["entity_id"],
         label=about["label"],
@@ -61,6 +64,7 @@ def entity(state: State, entity_id: str, offset: int = 0, limit: int | None = 20
         differs=cells.ne("") & cells.ne(canonical[state.attributes]),
         confirmed=bool(about["confirmed"]),
         flagged=bool(about["flagged"]),
+        figures=about.filter(regex="^(first_date$|last_date$|unread_)").to_dict(),
     )
 
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from resolver.core.kinds import Kind
 from resolver.project.store.state import State
-from resolver.tables.lining_up import lined_up, spelled_column
+from resolver.tables.lining_up import is_grouped, lined_up, spelled_column
+from resolver.tables.profiling import ledger_headers
 
 _SAMPLE = 400
 _LENGTH = 80
@@ -43,6 +44,8 @@ def _columns(state: State) -> tuple[list[str], list[str]]:
     """The columns of the name, and that of the detail."""
     if column := state.content.label_column or spelled_column(state.profiles):
         return [column], []
+    if is_grouped(state.profiles):
+        return ledger_headers.name_columns(state.profiles), []
     count = state.layout.count
     cells = lined_up(state.records(np.arange(0, count, count // _SAMPLE + 1)), state.profiles).cells
     compared = [it for it in state.profiles if it.evidence and not it.paired_with]

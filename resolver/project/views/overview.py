@@ -9,7 +9,8 @@ from resolver.project.store import database, history
 from resolver.project.store.keys import Key
 from resolver.project.store.matching import fingerprint
 from resolver.project.store.state import State
-from resolver.tables.lining_up import spelled_column
+from resolver.project.views import money, values
+from resolver.tables.lining_up import is_grouped, spelled_column
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,12 @@ class Summary:
     spelled: str | None
     """The column whose spellings are cleaned: the only one compared, with no rule on sources."""
     reference: str | None
+    grouped: bool
+    """Whether the records are events, such as payments, that are grouped by their party."""
+    totals: tuple[str, ...]
+    """The columns that are added up."""
+    unshown: tuple[str, ...]
+    """The attributes that only the events have."""
 
 
 def summary(state: State) -> Summary:
@@ -97,6 +104,9 @@ def summary(state: State) -> Summary:
         carried=() if text else tuple(it for it in state.attributes if it not in state.evidence),
         spelled=None if text or linking else spelled_column(state.profiles),
         reference=state.settings.reference,
+        grouped=is_grouped(state.profiles),
+        totals=tuple(money.totalled(state)),
+        unshown=tuple(values.unshown(state)),
     )
 
 

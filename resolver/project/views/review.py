@@ -9,6 +9,8 @@ from resolver.core.links import Links
 from resolver.project.store import scores
 from resolver.project.store.keys import Key
 from resolver.project.store.state import State
+from resolver.project.views import money
+from resolver.tables.lining_up import is_grouped
 
 _RESERVE = 5_000
 
@@ -37,7 +39,10 @@ def questions(state: State, count: int) -> list[tuple[str, str]]:
 
 
 def _candidates(state: State) -> Iterator[tuple[int, int]]:
-    """New records that match two entities, then the run's questions, then its unsure pairs."""
+    """New records that match two entities, then the run's questions, then its unsure pairs.
+
+    In a ledger with totals, the pairs with the most money in doubt come before the run's.
+    """
     for part in reversed(state.since_run(Key.BRIDGES)):
         yield from _pairs(scores.pairs(state, part))
     confirmed, entity_of = state.marks.confirmed, state.clustering.entity_of
@@ -47,6 +52,8 @@ def _candidates(state: State) -> Iterator[tuple[int, int]]:
 
 
 def _from_run(state: State) -> Iterator[tuple[int, int]]:
+    if is_grouped(state.profiles) and money.totalled(state):
+        yield from money.costly_pairs(state, scores.scored(state), _RESERVE)
     for part in state.since_run(Key.QUESTIONS):
         yield from _pairs(scores.pairs(state, part))
     for links in scores.scored(state):

@@ -42,6 +42,7 @@ LOOSE = 0.5
 STEADY = 0.35
 # A column in which fewer rows repeat a value names each row.
 UNIQUE = 0.15
+MOST_TOTALS = 3
 # Two spellings of this similarity, out of 100, are probably one name.
 ALIKE, MOST_COMPARED = 85, 1500
 
@@ -103,6 +104,11 @@ class Ledger:
         """The columns of money, the likeliest to be totalled first."""
         ranked = sorted(self._amounts, key=lambda it: (-it.money, it.name))
         return [it.name for it in ranked]
+
+    def usual_totals(self) -> list[str]:
+        """The few columns that most plainly hold what was paid, in the table's order."""
+        best = max((it.money for it in self._amounts), default=None)
+        return [it.name for it in self._amounts if it.money is best][:MOST_TOTALS]
 
     @cached_property
     def _amounts(self) -> list[LedgerColumn]:

@@ -20,6 +20,7 @@ _RECORDS_ON_A_CARD = 5
 _SORTS: dict[str, tuple[str, bool | None]] = {
     "Doubtful first": ("doubt", None),
     "Largest first": ("size", True),
+    "Largest total first": ("total", True),
     "Smallest first": ("size", False),
     "Least sure first": ("confidence", False),
     "Surest first": ("confidence", True),
@@ -58,8 +59,9 @@ def filters(view: View) -> dict[str, Any]:
             label_visibility="collapsed",
             **kept("status"),
         )
+        orders = [it for it, (sort, _) in _SORTS.items() if sort != "total" or view.summary.totals]
         order = st.selectbox(
-            "Order", _SORTS, label_visibility="collapsed", width=210, **kept("order")
+            "Order", orders, label_visibility="collapsed", width=210, **kept("order")
         )
         limits = _limits(view)
     _active(view, limits)
@@ -137,7 +139,7 @@ def results(view: View, query: Mapping[str, Any]) -> None:
     else:
         for entity_id in page.rows["entity_id"]:
             _card(view, entity_id)
-        _confirm(view, page, list(page.rows["entity_id"]), "Confirm all on this page", key)
+        confirm(view, page, list(page.rows["entity_id"]), "Confirm all on this page", key)
     common.pager(page.total, key, size)
 
 
@@ -159,10 +161,10 @@ def table(
             disabled=len(ticked) < 2,
             key=f"{key}-merge",
         )
-        _confirm(view, page, ticked, "Confirm the ticked entities", key)
+        confirm(view, page, ticked, "Confirm the ticked entities", key)
 
 
-def _confirm(view: View, page: Page, ids: Sequence[str], label: str, key: str) -> None:
+def confirm(view: View, page: Page, ids: Sequence[str], label: str, key: str) -> None:
     """One step that confirms those of these entities that are not confirmed yet."""
     done = set(page.rows["entity_id"][page.rows["confirmed"]])
     left = tuple(it for it in ids if it not in done)
@@ -194,6 +196,7 @@ def _card(view: View, entity_id: str) -> None:
                     icon=":material/merge:",
                 )
             edits.status_buttons(view, entity)
+        records.totals(entity, view.summary.totals)
         if view.summary.spelled:
             st.html(spellings.card(view, entity, near))
             return

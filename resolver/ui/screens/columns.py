@@ -55,7 +55,8 @@ def editor(
         columns=["name", "evidence", "kind", "examples", "placeholders", "reason"],
     )
     edits: dict[tuple[str, str], Any] = common.remembered("column edits", key, dict)
-    shown, cleaning = before.set_index("name"), Goal.of(settings) is Goal.SPELLINGS
+    shown = before.set_index("name")
+    cleaning = Goal.of(settings, guessed) in (Goal.SPELLINGS, Goal.PARTY)
     for (name, field), value in edits.items():
         if name in shown.index and not (cleaning and field == "evidence"):
             shown.loc[name, field] = value
@@ -87,7 +88,7 @@ def editor(
         },
     )
     ticks = (
-        "Only the column to clean is compared." if cleaning else "Untick a column to leave it out."
+        "Only what you chose above is compared." if cleaning else "Untick a column to leave it out."
     )
     common.muted(f"{ticks} Double-click a kind or placeholder to change it.")
     for old, new in zip(before.to_dict("records"), after.to_dict("records"), strict=True):

@@ -172,6 +172,14 @@ def _offer(
         earlier = "\n".join(f"- Step {n}: {plain(it)}" for n, it in preview.conflicts.items())
         st.warning(f"This contradicts what was decided earlier, and would replace it:\n\n{earlier}")
         verb, change = f"{verb} and replace", partial(change, replace=True)
+    if preview.listed:
+        st.warning(
+            plain(
+                f"{listed(preview.listed)} are separate rows of the list, which should have each "
+                "thing once. Afterwards, all their matches get the id of only one of them."
+            )
+        )
+        verb = f"{verb} anyway"
     warn_of_unconfirming(preview, "This")
     with st.container(horizontal=True):
         view.button(verb, change, About(preview.involved), type="primary")

@@ -6,11 +6,13 @@ from functools import partial
 import streamlit as st
 
 from resolver.canonical.results import TABLES
-from resolver.core.wording import counted
+from resolver.core.wording import counted, listed, quoted
 from resolver.project import Project
 from resolver.project.views.exports import WORKBOOK, NotShown
+from resolver.project.views.overview import Summary
 from resolver.tables.changes import CHANGES
 from resolver.tables.references.columns import may_be_references
+from resolver.tables.writing.files import SHEET_ROWS
 from resolver.tables.writing.formats import Format
 from resolver.ui.screens import database_export
 from resolver.ui.screens.goals import matches, spellings
@@ -27,17 +29,7 @@ _FILES = {name: (it.title, it.purpose) for name, it in TABLES.items()} | {
     "model": ("Model", "What was learned here, as JSON, for another project or the command line."),
     WORKBOOK: ("Workbook", "One Excel file with every table of the result, each on its own sheet."),
 }
-# What a user may want to do next, and the files for it, the main one first.
-_SPELLINGS_STEP = "Replace each spelling with its clean value"
-_NEXT_STEPS = {
-    "Give each row the id of its match in the list": ("links", "cleaned"),
-    _SPELLINGS_STEP: ("mapping", "cleaned", "entities"),
-    "Work with one clean row for each entity": ("entities", "other_values"),
-    "Keep my rows, with the clean values beside them": ("cleaned",),
-    "Merge the duplicates in the system that they came from": ("survivors",),
-    "See where each entity was found": ("sources", "source_counts", "overlap"),
-    "Check how the result came about": ("provenance", "log"),
-}
+_MATCHED = "Your rows, each with the id and the cells of its match in the list."
 _COUNTED_AT_ONCE, _LARGE = 20_000, 100_000
 
 
@@ -51,30 +43,52 @@ class _Wishes:
 
 
 def downloads(view: View) -> None:
-    names = [*view.ask(Project.table_names), CHANGES, "log", "model"]
-    steps = [step for step, files in _NEXT_STEPS.items() if files[0] in names]
-    if not view.summary.spelled:
-        steps.sort(key=lambda it: it == _SPELLINGS_STEP)
-    step = st.radio("What do you want to do next?", steps, key=view.lasting_key("next step"))
-    wishes = _wishes(view)
-    first = [it for it in _NEXT_STEPS[step] if it in names]
-    for what in first:
-        _card(view, what, wishes, primary=what == first[0])
-    if first[0] == "links":
+    """The one file that the goal calls for, and the others on request."""
+    main = _main_file(view.summary)
+    wishes = _wishes(view, "Excel" if main == "totals" else "CSV")
+    _card(view, main, wishes, primary=True)
+    if main == "totals":
+        _about_totals(view)
+    elif main == "cleaned":
         common.muted(matches.totals(view))
-    elif first[0] == "mapping":
-        common.muted(f"{spellings.totals(view)} “Entities” has each value's rows and totals.")
+    elif main == "mapping":
+        common.muted(spellings.totals(view))
     elif found := _counted(view, wishes.confirmed_only):
         _not_shown(found)
         wishes = replace(wishes, fits_excel=found.fits_workbook)
+    # Where the rows are events, each one survives, and that file says nothing.
+    unwanted = (main, *["survivors"] * view.summary.grouped)
+    with st.expander("Other files"):
+        for what in (WORKBOOK, *view.ask(Project.table_names), CHANGES, "log", "model"):
+            if what not in unwanted:
+                _card(view, what, wishes)
     database_export.form(view, wishes.confirmed_only)
-    st.subheader("Other files", anchor=False)
-    for what in (WORKBOOK, *(it for it in names if it not in first)):
-        _card(view, what, wishes)
+
+
+def _main_file(summary: Summary) -> str:
+    if summary.reference is not None:
+        return "cleaned"
+    if summary.grouped and summary.totals:
+        return "totals"
+    return "mapping" if summary.spelled else "entities"
+
+
+def _about_totals(view: View) -> None:
+    by = view.project.settings.by
+    parts = f", broken down by {quoted(by)}" if by else ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        common.muted(f"Totals of {listed([quoted(it) for it in view.summary.totals])}{parts}.")
+        view.link("columns", "Change that")
+    for name in view.summary.totals:
+        if unread := view.ask(Project.unread_records, name, limit=0).total:
+            said = f"{counted(unread, 'amount')} in {quoted(name)} could not be read."
+            st.warning(plain(f"{said} The column unread_count shows where."))
 
 
 def _card(view: View, what: str, wishes: _Wishes, primary: bool = False) -> None:
     title, purpose = _FILES[what]
+    if what == "cleaned" and view.summary.reference is not None:
+        title, purpose = "Matched rows", _MATCHED
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.html(tag("div", tag("div", title, kind="ec-name"), tag("div", purpose, kind="ec-muted")))
         with notices.shown():
@@ -103,12 +117,12 @@ def _not_shown(found: NotShown) -> None:
     st.html(tag("div", *pills))
 
 
-def _wishes(view: View) -> _Wishes:
+def _wishes(view: View, usual: str) -> _Wishes:
     summary = view.summary
     columns = [it.name for it in view.project.profiles]
     formats = _FORMATS | (_REFERENCE_FORMATS if may_be_references(columns) else {})
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        chosen = st.segmented_control("Format", list(formats), default="CSV", required=True)
+        chosen = st.segmented_control("Format", list(formats), default=usual, required=True)
         which = st.segmented_control(
             "Entities",
             [False, True],
@@ -130,6 +144,12 @@ def _wishes(view: View) -> _Wishes:
     if chosen in _REFERENCE_FORMATS:
         common.muted(f"The entities are written as {chosen}, and the other tables as CSV.")
     return _Wishes(Format(formats[chosen]), which, guard, to_disk)
+
+
+def _surely_fits(view: View, what: str, wishes: _Wishes) -> bool:
+    if what == "totals":
+        return view.summary.records * len(view.summary.totals) < SHEET_ROWS
+    return what == WORKBOOK and wishes.fits_excel
 
 
 def _download(view: View, what: str, title: str, wishes: _Wishes, primary: bool) -> None:
@@ -155,7 +175,7 @@ def _download(view: View, what: str, title: str, wishes: _Wishes, primary: bool)
             path.parent.mkdir(parents=True, exist_ok=True)
             with st.spinner("Writing"):
                 common.muted(f"Written to {project.export(what, path, None, **options)}")
-    elif suffix == "xlsx" and not (what == WORKBOOK and wishes.fits_excel):
+    elif suffix == "xlsx" and not _surely_fits(view, what, wishes):
         # A deferred download cannot show a message, and a table may not fit in a workbook.
         place = st.empty()
         if place.button(f"Prepare {title}", icon=":material/table:", width=240):

@@ -8,6 +8,7 @@ import streamlit as st
 from resolver.core.wording import counted, listed, quoted
 from resolver.model import Model
 from resolver.project import About, Project
+from resolver.tables.profiling.goals import party_sentence
 from resolver.tables.reading import read_text
 from resolver.ui.widgets import changes, common, jobs, notices
 from resolver.ui.widgets.jobs import then_resolve
@@ -37,6 +38,8 @@ def headline(view: View) -> None:
             if view.content.has_model
             else "Keeps every one of your decisions.",
         )
+    if summary.grouped:
+        common.muted(party_sentence(view.project.profiles))
     jobs.failure(view)
     marks = {"Confirmed": summary.confirmed, "Flagged": summary.flagged}
     common.figures({**_figures(view), **marks})
@@ -49,6 +52,8 @@ def _figures(view: View) -> dict[str, int]:
         counts = view.ask(Project.match_counts)
         unmatched = counts.records - counts.matched
         return {"Rows to match": counts.records, "Matched": counts.matched, "Unmatched": unmatched}
+    if summary.grouped and not summary.spelled:
+        return {"Rows": summary.records, "Entities": summary.entities}
     if summary.spelled:
         found = view.ask(Project.spelling_totals)
         return {
@@ -105,7 +110,13 @@ def next_steps(view: View) -> None:
                 "Accept, choose another, or search the list.",
             ),
             review,
-            ("export", "Export the links", "Each row with the id of its match in the list."),
+            ("export", "Export the matches", "Your rows, with their match from the list."),
+        )
+    elif view.summary.grouped and view.summary.totals:
+        steps = (
+            ("totals", "See the totals", "The largest first, and what could not be read."),
+            ("review", "Answer a few questions", "They start where most money is in doubt."),
+            ("export", "Export the totals", "An Excel file in which the totals are numbers."),
         )
     elif view.summary.spelled:
         steps = (

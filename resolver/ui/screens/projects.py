@@ -68,13 +68,13 @@ def file_stem(name: str) -> str:
 
 def _open_sample(home: Home, sample: Bundled) -> None:
     with st.spinner("Opening the sample"):
-        from resolver.settings import Rule, Settings
+        from resolver.settings import Settings
         from resolver.tables.reading import read_records
 
         records = read_records(sample.paths, sample.id_columns or sample.id_column)
-        settings = Settings(only=sample.only, reference=sample.reference, map=sample.map)
-        for name in sample.totals:
-            settings = settings.with_column(name, rule=Rule.SUM)
+        settings = Settings(
+            only=sample.only, total=sample.totals, reference=sample.reference, map=sample.map
+        )
         project = home.create(f"{sample.title} (sample)", records, settings=settings)
         project.set_gold(sample.gold_path)
         # A worker would take longer to start than so small a table takes here.

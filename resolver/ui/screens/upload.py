@@ -12,7 +12,7 @@ from resolver.core.headers import match_column
 from resolver.core.wording import quoted
 from resolver.project import Home
 from resolver.settings import Settings
-from resolver.tables.lining_up import lined_up
+from resolver.tables.lining_up import is_grouped, lined_up
 from resolver.tables.profile import NOTHING_COMPARED, ColumnProfile, profile
 from resolver.tables.profiling.goals import Goal, Suggestion, suggest_goal
 from resolver.tables.profiling.row_ids import likely_id
@@ -55,19 +55,22 @@ def new_project(home: Home, tables: Sequence[Table]) -> None:
 
     records, guessed, suggestion, sources = common.remembered("profiles", (tables, key), prepare)
     with asking:
-        answer = question.ask(settings, sources, f"upload-{files}", suggestion)
+        answer = question.ask(settings, guessed, sources, f"upload-{files}", suggestion)
     with pairs:
         settings = replace(settings, reference=answer.reference)
         lined = lining_up.between_sources(records, guessed, settings, f"upload-{files}")
-        settings = replace(settings, map=lined)
+        each_row = answer.goal is Goal.UNIQUE and is_grouped(guessed)
+        settings = replace(settings, map=lined, each_row=each_row)
     profiles = None
     with launch, notices.shown():
-        profiles = _paired(records, settings, key) if settings.map else guessed
+        profiles = _paired(records, settings, key) if settings.map or each_row else guessed
     if profiles is None:
         return
     with asking:
         profiles = tuple(it for it in profiles if it.name != gold)
-        chosen = question.settle(answer, settings, profiles, f"upload-{files}", is_new=True)
+        chosen = question.settle(
+            answer, settings, records, profiles, f"upload-{files}", is_new=True
+        )
     settings = _columns(records, profiles, chosen or settings, answer.goal, files)
     compared = any(_is_compared(it, settings) for it in profiles if not it.merged)
     unticked = not compared and any(it.evidence for it in profiles)

@@ -23,7 +23,8 @@ def panel(view: View, entity: Entity) -> None:
     carried = view.summary.carried
     disputed = entity.differs.any() & ~entity.differs.columns.isin(carried)
     names = sorted(
-        entity.canonical, key=lambda it: (it in carried, not disputed[it], not entity.canonical[it])
+        (it for it in entity.canonical if it not in view.summary.unshown),
+        key=lambda it: (it in carried, not disputed[it], not entity.canonical[it]),
     )
     if not names:
         st.info("This table has no columns but its id and source.")

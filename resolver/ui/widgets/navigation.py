@@ -21,6 +21,7 @@ PAGES = {
     "dictionary": ("Text dictionary", "dictionary"),
     "overview": ("Overview", "dashboard"),
     "matches": ("Matches", "link"),
+    "totals": ("Totals", "functions"),
     "entities": ("Entities", "view_list"),
     "entity": ("One entity", "frame_inspect"),
     "mentions": ("Mentions", "ink_highlighter"),

@@ -34,6 +34,19 @@ def facts(entity: Entity) -> Html:
     return join([*pills, tag("span", entity.note or "", kind="ec-muted")])
 
 
+def totals(entity: Entity, names: Sequence[str]) -> None:
+    """An entity's totals, each with the amounts that could not be read, and a party's dates."""
+    pills = []
+    for name in (it for it in names if entity.canonical[it] or entity.figures.get(f"unread_{it}")):
+        pills.append(pill(f"Total {shorten(name, 40)}: {entity.canonical[name] or 'none'}", "good"))
+        if unread := entity.figures.get(f"unread_{name}"):
+            pills.append(pill(f"{counted(unread, 'amount')} not read", "bad"))
+    if first := entity.figures.get("first_date"):
+        pills.append(pill(" to ".join(dict.fromkeys([first, entity.figures["last_date"]]))))
+    if pills:
+        st.html(tag("div", *pills))
+
+
 def title(entity: Entity, element: str, kind: str) -> Html:
     """An entity's label above its facts."""
     label = tag(element, entity.label or "An entity with no values", kind=kind)

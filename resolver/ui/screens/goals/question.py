@@ -8,12 +8,13 @@ from typing import NamedTuple
 import streamlit as st
 
 from resolver.core.kinds import Kind
-from resolver.project import About
+from resolver.project import About, Project
 from resolver.settings import Rule, Settings
 from resolver.tables.header_parts import adds_up
-from resolver.tables.lining_up import is_grouped
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.profiling.goals import Goal, Suggestion
+from resolver.tables.records import Records
+from resolver.ui.screens.goals import party
 from resolver.ui.widgets import common
 from resolver.ui.widgets.jobs import then_resolve
 from resolver.ui.widgets.view import View
@@ -21,6 +22,7 @@ from resolver.ui.widgets.view import View
 _WORDED = (Kind.ORGANISATION, Kind.NAME, Kind.TEXT, Kind.CATEGORY, Kind.ADDRESS)
 _ANSWERS = {
     Goal.UNIQUE: ("Unique records", "Rows that mean one thing become one clean row."),
+    Goal.PARTY: ("Totals for each party", "Rows are payments or other events. Every row stays."),
     Goal.SPELLINGS: (
         "One clean spelling for the values of a column",
         "Every row stays. The other columns are carried along.",
@@ -41,13 +43,18 @@ class Answer(NamedTuple):
 
 
 def ask(
-    settings: Settings, sources: Sequence[str], key: str, suggestion: Suggestion | None = None
+    settings: Settings,
+    profiles: Sequence[ColumnProfile],
+    sources: Sequence[str],
+    key: str,
+    suggestion: Suggestion | None = None,
 ) -> Answer:
     """The question, starting at the `suggestion` or else at what the settings pursue."""
     own = settings.reference or next(iter(settings.only), None)
-    start = suggestion or Suggestion(Goal.of(settings), "", own)
-    if start.goal is Goal.PARTY:
-        start = replace(start, goal=Goal.SPELLINGS if start.sure else Goal.UNIQUE)
+    start = suggestion or Suggestion(Goal.of(settings, profiles), "", own)
+    if not start.sure:
+        offer = f"{start.reason} If so, choose “{_ANSWERS[start.goal][0]}”."
+        start = Suggestion(Goal.UNIQUE, offer)
     st.subheader("What should come out?", anchor=False)
     goal: Goal = st.radio(
         "What should come out?",
@@ -60,7 +67,7 @@ def ask(
         label_visibility="collapsed",
     )
     if suggestion is not None:
-        common.muted(f"Suggested: {_ANSWERS[start.goal][0].lower()}. {suggestion.reason}")
+        common.muted(f"Suggested: {_ANSWERS[start.goal][0].lower()}. {start.reason}")
     name = start.name if goal is start.goal else None
     if goal is not Goal.LIST:
         return Answer(goal, column=name)
@@ -77,6 +84,7 @@ def ask(
 def settle(
     answer: Answer,
     settings: Settings,
+    records: Records,
     profiles: Sequence[ColumnProfile],
     key: str,
     is_new: bool = False,
@@ -85,8 +93,8 @@ def settle(
     if answer.goal is Goal.LIST and answer.reference is None:
         return None
     settings = replace(answer.goal.starting_from(settings, profiles), reference=answer.reference)
-    if answer.goal is Goal.UNIQUE and is_new and is_grouped(profiles):
-        settings = replace(settings, each_row=True)
+    if answer.goal is Goal.PARTY:
+        return party.choose(settings, records, profiles, key, is_new)
     if answer.goal is not Goal.SPELLINGS:
         return settings
     merged = {it.name: it.paired_with for it in profiles if it.merged}
@@ -99,9 +107,17 @@ def change(view: View) -> None:
     """The question again, for a project."""
     project, about = view.project, About(topic="settings")
     now, key = project.settings, view.key_of(about, "goal")
-    chosen = settle(ask(now, project.source_names(), key), now, project.profiles, key)
+    answer = ask(now, project.profiles, project.source_names(), key)
+    chosen = settle(answer, now, view.ask(Project.sample), project.profiles, key)
     if chosen is not None and chosen != now:
-        common.muted("Your decisions, pins and confirmations stay.")
+        asked = (view.key(), chosen)
+        if common.remembered("withdraws", asked, partial(project.withdraws_decisions, chosen)):
+            st.warning(
+                "An entity would be another kind of thing, so your decisions, pins and "
+                "confirmations would be withdrawn. Undo brings them back."
+            )
+        else:
+            common.muted("Your decisions, pins and confirmations stay.")
         save = then_resolve(view, partial(project.configure, chosen))
         view.button("Change it and resolve", save, about, type="primary")
 

@@ -7,7 +7,6 @@ import streamlit as st
 
 from resolver.core.wording import counted, listed, quoted
 from resolver.project import About, Entity, Page, Project
-from resolver.settings import Rule
 from resolver.ui.screens import edits
 from resolver.ui.widgets import common, notices, records
 from resolver.ui.widgets.common import percent
@@ -60,10 +59,6 @@ def card(view: View, entity: Entity, near: Page | None) -> Html:
 def members(view: View, entity: Entity) -> None:
     """The spellings with tick boxes, and the ways to regroup them."""
     found, about = view.ask(Project.spellings, entity.id), About((entity.id,))
-    rules = view.project.rules
-    summed = [it for it in view.summary.carried if rules[it].rule is Rule.SUM]
-    if sums := [f"{it} {entity.canonical[it]}" for it in summed if entity.canonical[it]]:
-        common.muted(f"Totals: {listed(sums)}.")
     shown = pd.DataFrame(
         {
             "Spelling": found["value"],
