@@ -115,6 +115,7 @@ def test_a_curators_day(server, page, tmp_path):
     expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("B-cubed")
 
     menu(page, "Export")
+    page.get_by_text("Other files").click()
     records = read(download(page, "Download records"))
     entities = read(download(page, "Download entities")).set_index("entity_id")
     log = read(download(page, "Download decision log"))

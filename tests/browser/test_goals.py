@@ -39,14 +39,14 @@ def test_two_files_with_other_headers_become_unique_records(server, page, tmp_pa
     pd.testing.assert_frame_equal(read(download(page, "Download entities")), expected)
 
 
-def test_a_ledger_gets_one_spelling_for_each_client(server, page, tmp_path):
+def test_a_ledger_gets_one_spelling_and_one_total_for_each_client(server, page, tmp_path):
     counts = {"Tidewell Freight Ltd": 12, "TIDEWELL FREIGHT": 3, "Tidewel Freight Ltd": 2}
     counts |= {"Orchard Foods Ltd": 9, "Orchard Foods": 2, "Orchard Fods Ltd": 1, "Quill Press": 6}
     clients = [name for name, count in counts.items() for _ in range(count)]
     paid = pd.date_range("2024-01-01", periods=len(clients))
     ledger = pd.DataFrame({"paid": paid, "client": clients, "amount": 10})
     ledger.assign(amount=ledger.index % 7 * 10).to_csv(tmp_path / "ledger.csv", index=False)
-    resolve(server, page, "one clean spelling", tmp_path / "ledger.csv")
+    resolve(server, page, "totals for each party", tmp_path / "ledger.csv")
     menu(page, "Entities")
     expect(page.get_by_text("7 spellings of 3 clean values in 35 rows")).to_be_visible()
     visit(page, page.url.replace("/entities", "/entity") + "&entity=e1")
@@ -54,10 +54,15 @@ def test_a_ledger_gets_one_spelling_for_each_client(server, page, tmp_path):
     button(page, "Take out 1 spelling").click()
     button(page.get_by_role("dialog"), "Split").click()
     saved(page, "Split 2 records of 'Tidewel Freight Ltd'")
-    menu(page, "Entities")
-    button(page, "Confirm all on this page").click()
+    menu(page, "Totals")
+    expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("Quill Press")
+    button(page, "Confirm these 4").click()
     saved(page, "Confirmed")
     menu(page, "Export")
+    totals = pd.read_excel(download(page, "Download totals"), engine="calamine").set_index("name")
+    page.get_by_role("radio", name="CSV", exact=True).click()
+    settle(page)
+    page.get_by_text("Other files").click()
 
     clean = {it: it for it in counts} | {"TIDEWELL FREIGHT": "Tidewell Freight Ltd"}
     clean |= dict.fromkeys(["Orchard Foods", "Orchard Fods Ltd"], "Orchard Foods Ltd")
@@ -67,10 +72,9 @@ def test_a_ledger_gets_one_spelling_for_each_client(server, page, tmp_path):
     cleaned = read(download(page, "Download cleaned rows"))
     assert cleaned["client"].tolist() == clients
     assert cleaned["clean_client"].tolist() == [clean[it] for it in clients]
-    totals = read(download(page, "Download entities")).set_index("client")["amount"].astype(int)
-    assert totals.equals(
-        cleaned["amount"].astype(int).groupby(cleaned["clean_client"]).sum()[totals.index]
-    )
+    expected = cleaned["amount"].astype(int).groupby(cleaned["clean_client"]).sum()
+    assert totals["total"].to_dict() == expected.to_dict()
+    assert set(totals["by"]) == {2024}
 
 
 def test_invoices_are_matched_to_a_register_by_keyboard(server, page):
@@ -97,6 +101,8 @@ def test_invoices_are_matched_to_a_register_by_keyboard(server, page):
     page.keyboard.press("1")
     saved(page, f"Answered that {chosen} is register:{last['number']}")
     menu(page, "Export")
+    matched = read(download(page, "Download matched rows")).set_index("invoice")
+    page.get_by_text("Other files").click()
 
     links = read(download(page, "Download links")).set_index("record_id")["reference_id"]
     assert links[[accepted, refused, chosen]].tolist() == [match, "", f"register:{last['number']}"]
@@ -104,5 +110,6 @@ def test_invoices_are_matched_to_a_register_by_keyboard(server, page):
     row_of = {it: name for name, it in gold.items() if name.startswith("register:")}
     assert len(links) == 300
     assert (links == gold[links.index].map(row_of).fillna("")).mean() >= 0.9
-    cleaned = read(download(page, "Download cleaned rows")).set_index("record_id")
-    assert cleaned["clean_company"][chosen] == last["company"]
+    row = matched.loc[chosen.removeprefix("invoices:")]
+    assert (len(matched), row["reference_id"]) == (300, last["number"])
+    assert row["company"] == last["company"]

@@ -72,7 +72,7 @@ class Changes:
         entities = counted(self.entities_after, "entity", "entities")
         if self.first_run:
             records = counted(self.entities_before, "record")
-            return f"{records} became {entities}, {self.merged:,} with duplicates."
+            return f"{records} became {entities}, {self.merged:,} of them with several."
         kinds = (*_KINDS, "gone")
         happened = [f"{getattr(self, kind):,} {kind}" for kind in kinds if getattr(self, kind)]
         if not happened and self.values_changed:

@@ -84,7 +84,7 @@ def test_totals_are_shown_and_go_with_the_goal(home, open_page):
     project.resolve()
     entity = project.entity(project.entity_of("1"), limit=100)
     total = entity.records.values["amount"].astype(float).sum()
-    assert f"Totals: amount {total:.2f}." in text(open_page("entity", project, entity=entity.id))
+    assert f"Total amount: {total:.2f}" in text(open_page("entity", project, entity=entity.id))
     app = open_page("columns", project)
     widget(app.radio, "What should come out?").set_value("unique").run()
     press(app, "Change it and resolve")
@@ -125,7 +125,7 @@ def test_a_hard_rule_is_previewed_used_and_removed(home, open_page):
 
 @pytest.mark.parametrize(
     ("sample", "page", "words"),
-    [("Payments", "entity", "Totals: amount"), ("Invoices", "matches", "The list 'register' has")],
+    [("Payments", "entity", "Total amount:"), ("Invoices", "matches", "The list 'register' has")],
 )
 def test_a_sample_opens_with_its_goal(home, open_page, sample, page, words):
     press(open_page("projects"), f"Open {sample}")

@@ -63,7 +63,8 @@ def choose(
         settings = replace(settings, total=tuple(usual), by=dated)
     settings = replace(settings, only=only, ignore=ignored, each_row=False)
     settings = _totals(settings, own, amounts, key)
-    _preview(table, profiles, settings, key, is_new)
+    if is_new:
+        _preview(table, profiles, settings, key)
     return settings
 
 
@@ -105,7 +106,7 @@ def _totals(
 
 
 def _preview(
-    table: Records, profiles: Sequence[ColumnProfile], settings: Settings, key: str, is_new: bool
+    table: Records, profiles: Sequence[ColumnProfile], settings: Settings, key: str
 ) -> None:
     sizes, shown = common.remembered(
         "party preview",
@@ -113,8 +114,7 @@ def _preview(
         lambda: preview_parties(table, profiles, settings),
     )
     if len(sizes):
-        within = "" if is_new else f" in a sample of {counted(len(table), 'row')}"
-        common.muted(f"The commonest{within}. A run adds the rows that spell them otherwise.")
+        common.muted("The commonest. A run adds the rows that spell them otherwise.")
         st.html(
             records.side_by_side([counted(it, "row") for it in sizes], shown, carried=shown.columns)
         )

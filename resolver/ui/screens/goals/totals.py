@@ -1,6 +1,5 @@
 """The answer of a ledger: how much went to whom, and what the totals do not say."""
 
-from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -24,7 +23,7 @@ def answer(view: View) -> None:
     name = _column(view)
     grand = view.ask(Project.grand_totals, name)
     common.figures(
-        {f"Total {it.currency}".strip(): _written(it.total) for it in grand[:_CURRENCIES]}
+        {f"Total {it.currency}".strip(): f"{it.total:,f}" for it in grand[:_CURRENCIES]}
         | {"Rows": view.summary.records}
         | {"Amounts not read": view.ask(Project.unread_records, name, limit=_ROWS).total}
     )
@@ -53,7 +52,7 @@ def answer(view: View) -> None:
     )
     key = view.lasting_key("totals", name, currency, search)
     page = common.paged(partial(view.project.largest, name, currency, search), key, _ROWS)
-    rows = page.rows.assign(total=page.rows["total"].map(_written))
+    rows = page.rows.assign(total=_aligned(page.rows["total"]))
     extra = {"label": "Name", "total": f"Total {currency}".strip()}
     if rows["unread_count"].any():
         extra["unread_count"] = "Not read"
@@ -79,7 +78,7 @@ def of_entity(view: View, entity: Entity) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         shown = {"Value": parts, "Currency": found["currency"], "Rows": found["record_count"]}
-        shown |= {"Total": found["total"].map(_written), "Not read": found["unread_count"]}
+        shown |= {"Total": _aligned(found["total"]), "Not read": found["unread_count"]}
         common.table(pd.DataFrame({k: it for k, it in shown.items() if it.astype(bool).any()}))
     with right:
         for currency, own in list(found.groupby("currency"))[:_CURRENCIES]:
@@ -95,8 +94,10 @@ def _column(view: View) -> str:
     return st.selectbox("Total of", names, key=view.lasting_key("totals", "of"), width=320)
 
 
-def _written(total: Decimal) -> str:
-    return f"{total:,f}"
+def _aligned(totals: "pd.Series[Any]") -> "pd.Series[str]":
+    """Decimals as text, all with as many places as the most exact has."""
+    places = max((len(f"{it:f}".partition(".")[2]) for it in totals), default=0)
+    return totals.map(lambda it: f"{it:,.{places}f}")
 
 
 def _chart(names: list[str], totals: "pd.Series[Any]", alt: str, currency: str = "") -> None:
