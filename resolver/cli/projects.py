@@ -77,6 +77,12 @@ def refresh(
             "--source-name", metavar="NAME", help="The source that this is the next edition of."
         ),
     ] = None,
+    id: Annotated[
+        str | None,
+        typer.Option(
+            "--id", metavar="COL", help="The rows' own ids, if the project was made without them."
+        ),
+    ] = None,
     keep_missing: Annotated[
         bool, typer.Option("--keep-missing", help="Keep the records that the files lack.")
     ] = False,
@@ -119,6 +125,7 @@ def refresh(
             typer.confirm("Go on?", abort=True, err=True)
 
     chosen: dict[str, Any] = {
+        "id": id,
         "drop_unknown": drop_unknown,
         "map": renames,
         "max_removed": max_removed,

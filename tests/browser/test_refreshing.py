@@ -2,7 +2,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from resolver.project import Home
-from tests.browser.driving import button, click_row, download, menu, settle, upload, visit
+from tests.browser.driving import button, choose, click_row, download, menu, settle, upload, visit
 from tests.project.tables import HANA, ROWS, edition, frame
 
 
@@ -47,3 +47,23 @@ def test_the_next_edition_is_taken_in_reviewed_and_partly_forgotten(server, page
     upload(page, tmp_path / "who.csv")
     found = pd.read_csv(download(page, "Download all the answers"), keep_default_na=False)
     assert found["entity_id"].tolist() == [project.entity_of("h1"), ""]
+
+
+def test_a_partial_file_is_asked_about_and_its_own_ids_can_be_named(server, page, tmp_path):
+    project = Home(server.home).create("Club", frame().rename(columns={"id": "Tunnus"}))
+    edition(["a1", "a2", "b1"], g1=HANA).rename(columns={"id": "Tunnus"}).to_csv(
+        tmp_path / "may.csv", index=False
+    )
+    project.resolve()
+    visit(page, server.url("add", project=project.key))
+    page.get_by_text("The next edition", exact=True).click()
+    upload(page, tmp_path / "may.csv")
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(["1", "0", "4", "6"])
+    choose(page, "The rows' own id", "Tunnus")
+    expect(page.get_by_test_id("stMetricValue")).to_have_text(["0", "1", "3", "6"])
+    expect(page.get_by_text("the file lacks 3 of 10")).to_be_visible()
+    settle(page)
+    expect(button(page, "Refresh the project")).to_have_count(0)
+    page.get_by_text("The file is complete: remove the 3 records it lacks").click()
+    button(page, "Refresh the project").click()
+    expect(page.get_by_text("0 records added, 1 changed and 3 removed.")).to_be_visible()

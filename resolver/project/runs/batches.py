@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from resolver.core.arrays import Ints, Strings
+from resolver.core.arrays import Bools, Ints, Strings
 from resolver.core.headers import align_names
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
@@ -149,6 +149,27 @@ def assumptions(state: State, sheet: Sheet, new: Records, own_ids: bool) -> list
         given = f"the source {quoted(sheet.source)}" if sheet.source else "no source"
         found.append(f"{name} has no column {quoted(column)}, so its new records have {given}.")
     return found
+
+
+def scope(state: State, table: Records, sheet: Sheet) -> Bools:
+    """The records that a table stands for, so that it should have them all."""
+    layout, everything = state.layout, np.ones(len(table), dtype=bool)
+    if table.sources is None or sheet.source is None:
+        return everything
+    if not layout.prefixed and not sheet.named and layout.source_column in sheet.table.frame:
+        return everything
+    if known_source(state, sheet.source) is None:
+        if not (layout.prefixed or sheet.named):
+            return everything
+        known = file_sources(state) or [it for it in layout.sources or () if it]
+        raise InputError(
+            f"The project has no source {quoted(sheet.source)}, only "
+            f"{listed([quoted(it) for it in known], 20)}. Name the source that {sheet.table.name} "
+            "is the next edition of, or add it as a new source."
+        )
+    if layout.prefixed:
+        return pd.Series(table.ids, dtype=TEXT).str.startswith(f"{sheet.source}:").to_numpy(bool)
+    return np.asarray(table.sources == sheet.source)
 
 
 def known_source(state: State, name: str) -> str | None:

@@ -44,6 +44,8 @@ class Update:
     later: Records
     removed: Ints
     notes: tuple[str, ...] = ()
+    stored: Mapping[str, bytes] = field(default_factory=dict)
+    """Further parts that its step stores."""
 
     @staticmethod
     def of(state: State, new: Records | None = None, removed: Ints = _NONE) -> "Update":

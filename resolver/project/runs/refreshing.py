@@ -8,20 +8,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from resolver.core.arrays import Bools, Ints, Strings
+from resolver.core.arrays import Bools, Ints
+from resolver.core.headers import match_column
 from resolver.core.progress import Progress, silent
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
 from resolver.project.errors import Stale
-from resolver.project.runs import batches, carrying, rereading, returning, updating
+from resolver.project.runs import batches, carrying, identifying, rereading, updating
 from resolver.project.runs.batches import Batch, Sheet, stacked
+from resolver.project.runs.identifying import RowKey
 from resolver.project.runs.placing import Update
-from resolver.project.store import origins
+from resolver.project.store import origins, parts
+from resolver.project.store.keys import Key
 from resolver.project.store.numbering import entity_ids
 from resolver.project.store.state import Session, State, as_ids
 from resolver.project.views.change_reports import Changes
 from resolver.tables.cells import TEXT
-from resolver.tables.previous import same_rows
 from resolver.tables.records import Records
 
 EXAMPLES = 100
@@ -66,6 +68,7 @@ def refresh(
     source: str | None = None,
     keep_missing: bool = False,
     *,
+    id: str | None = None,
     drop_unknown: bool = False,
     map: Mapping[str, str] | None = None,
     max_removed: float = MAX_REMOVED,
@@ -75,9 +78,10 @@ def refresh(
 ) -> Changes:
     """By id: add the new rows, update and match again the changed ones, and remove the missing.
 
-    With `source`, the table stands for that source alone. Rows without ids are known by their
-    content. `announce` gets the preview before anything is stored, and may raise to stop; without
-    it, the preview's warnings are Python's.
+    With `source`, the table stands for that source alone. Where the project has numbered its
+    records, rows are known by their content and by a column of their own ids: `id`, which is then
+    remembered, or else one that is found. `announce` gets the preview before anything is stored,
+    and may raise to stop; without it, the preview's warnings are Python's.
 
     It is refused if it would remove more than the share `max_removed` of the records or of one
     source, since a damaged export looks the same as a table that has shrunk.
@@ -92,7 +96,7 @@ def refresh(
     def read(state: State) -> Update:
         nonlocal first_missing
         sheets = batches.read(state, new.batch, source, new.map, new.drop_unknown)
-        update, preview = _compare(state, sheets, keep_missing, max_removed)
+        update, preview = _compare(state, sheets, keep_missing, max_removed, id)
         missing = set(state.record_ids(update.removed))
         if first_missing is None:
             first_missing = missing
@@ -126,6 +130,7 @@ def preview_refresh(
     source: str | None = None,
     keep_missing: bool = False,
     *,
+    id: str | None = None,
     drop_unknown: bool = False,
     map: Mapping[str, str] | None = None,
     max_removed: float = MAX_REMOVED,
@@ -133,7 +138,7 @@ def preview_refresh(
     """What `refresh` would add, change and remove."""
     new = rereading.edition(state, frame, source, map, drop_unknown)
     sheets = batches.read(state, new.batch, source, new.map, new.drop_unknown)
-    return _compare(state, sheets, keep_missing, max_removed)[1]
+    return _compare(state, sheets, keep_missing, max_removed, id)[1]
 
 
 def remove(session: Session, record_ids: Iterable[str], *, expected: int | None = None) -> Changes:
@@ -148,7 +153,7 @@ def remove(session: Session, record_ids: Iterable[str], *, expected: int | None 
 
 
 def _compare(
-    state: State, sheets: Sequence[Sheet], keep_missing: bool, max_removed: float
+    state: State, sheets: Sequence[Sheet], keep_missing: bool, max_removed: float, id: str | None
 ) -> tuple[Update, Refresh]:
     if not 0 <= max_removed <= 1:
         raise InputError(f"The share of records that may go lies from 0 to 1, not {max_removed}.")
@@ -160,7 +165,7 @@ def _compare(
         raise InputError("This project holds documents, so it has no table to refresh.")
     batches.need_sources(state, sheets)
     table = state.records()
-    scopes = {sheet: _scope(state, table, sheet) for sheet in sheets}
+    scopes = {sheet: batches.scope(state, table, sheet) for sheet in sheets}
     ids = {sheet: sheet.ids(state) for sheet in sheets if sheet.has_ids}
     if len(ids) > 1 and (every := pd.Index(np.concatenate([*ids.values()]))).has_duplicates:
         raise InputError(f"Two files give the record id {quoted(every[every.duplicated()][0])}.")
@@ -169,16 +174,22 @@ def _compare(
     found: dict[Sheet, Ints] = {
         sheet: index.get_indexer(pd.Index(own, dtype=TEXT)) for sheet, own in ids.items()
     }
+    keys = _keys(state, table, scopes, id)
     for sheet in sorted(sheets, key=lambda it: not it.has_ids):
-        if not sheet.has_ids:
-            found[sheet] = _by_content(state, table, sheet, scopes[sheet] & ~seen)
+        if sheet in keys:
+            free = scopes[sheet] & ~seen
+            found[sheet] = identifying.rows_of(state, table, free, sheet, keys[sheet])
         seen[found[sheet][found[sheet] >= 0]] = True
 
     new, later, changed, notes = list[Records](), list[Records](), list[Ints](), list[str]()
     used = {it for sheet, own in ids.items() for it in own[found[sheet] < 0]}
     for sheet in sheets:
         rows, fresh = found[sheet], np.flatnonzero(found[sheet] < 0)
-        own = ids[sheet][fresh] if sheet in ids else _ids_by_content(state, sheet, fresh, used)
+        own = (
+            ids[sheet][fresh]
+            if sheet in ids
+            else identifying.ids_of_new(state, sheet, fresh, keys[sheet], used)
+        )
         new.append(sheet.records(state, fresh, own))
         differing = _differing(table, sheet, rows)
         changed.append(rows[differing])
@@ -186,7 +197,7 @@ def _compare(
         later.append(sheet.records(state, differing, earlier.ids, earlier))
         notes += [
             *batches.assumptions(state, sheet, new[-1], sheet in ids),
-            *_notes(state, table, sheet, rows),
+            *_notes(state, table, sheet, rows, keys.get(sheet)),
         ]
 
     scope = np.logical_or.reduce([*scopes.values()])
@@ -196,6 +207,11 @@ def _compare(
     updating.check(state, update)
     share, lost = _largest_loss(table, removed, max_removed)
     warned = (*lost, *_mostly_changed(update, int(scope.sum())))
+    if None in keys.values() and len(update.new):
+        warned += _lapsing(state, update)
+    if id is not None and keys:
+        named = [*(it.column for it in keys.values() if it), *identifying.named_keys(state)]
+        update = replace(update, stored={Key.ROW_KEYS: parts.pack_json([*dict.fromkeys(named)])})
     notes += _lost_work(state, update)
     decided = np.unique(state.clustering.entity[carrying.touched(state, update)])
     return replace(update, notes=(*notes, *warned)), Refresh(
@@ -213,47 +229,30 @@ def _compare(
     )
 
 
-def _scope(state: State, table: Records, sheet: Sheet) -> Bools:
-    """The records that a table stands for, so that it should have them all."""
-    layout, everything = state.layout, np.ones(len(table), dtype=bool)
-    if table.sources is None or sheet.source is None:
-        return everything
-    if not layout.prefixed and not sheet.named and layout.source_column in sheet.table.frame:
-        return everything
-    if batches.known_source(state, sheet.source) is None:
-        if not (layout.prefixed or sheet.named):
-            return everything
-        known = batches.file_sources(state) or [it for it in layout.sources or () if it]
-        raise InputError(
-            f"The project has no source {quoted(sheet.source)}, only "
-            f"{listed([quoted(it) for it in known], 20)}. Name the source that {sheet.table.name} "
-            "is the next edition of, or add it as a new source."
-        )
-    if layout.prefixed:
-        return pd.Series(table.ids, dtype=TEXT).str.startswith(f"{sheet.source}:").to_numpy(bool)
-    return np.asarray(table.sources == sheet.source)
+def _keys(
+    state: State, table: Records, scopes: Mapping[Sheet, Bools], id: str | None
+) -> dict[Sheet, RowKey | None]:
+    """For each table that does not bring the project's ids, the column of its own, if any."""
+    for sheet in scopes:
+        if id is not None and sheet.id_column and not match_column([sheet.id_column], id):
+            raise InputError(f"The project's ids are in {quoted(sheet.id_column)} already.")
+    return {
+        sheet: identifying.find_key(state, table.cells[scope], sheet, id)
+        for sheet, scope in scopes.items()
+        if not sheet.has_ids
+    }
 
 
-def _by_content(state: State, table: Records, sheet: Sheet, free: Bools) -> Ints:
-    """For each of a table's rows, a free record with the same cells, or -1. Copies pair off."""
-    frame, rows = sheet.table.frame, np.flatnonzero(free)
-    # Where there are fewer copies than before, those that a decision names stay.
-    decided = [row for it in state.ledger.decisions for row in (*it.together, *it.apart)]
-    rows = rows[np.argsort(~np.isin(rows, decided), kind="stable")]
-    return np.append(rows, -1)[same_rows(table.cells.iloc[rows], frame)]
-
-
-def _ids_by_content(state: State, sheet: Sheet, fresh: Ints, used: set[str]) -> Strings:
-    """Ids for new rows: that of a removed record with the same cells, or else a new one."""
-    found = np.full(len(fresh), "", dtype=object)
-    if len(fresh) and state.roster.removals:
-        absent = returning.absent_records(state)
-        own = np.flatnonzero(_scope(state, absent, sheet) & ~pd.Index(absent.ids).isin(used))
-        same = same_rows(absent.cells.iloc[own], sheet.table.frame.iloc[fresh])
-        found = np.append(absent.ids[own], "")[same]
-        used.update(found)
-    found[found == ""] = batches.made_up_ids(state, sheet, int((found == "").sum()), used)
-    return found
+def _lapsing(state: State, update: Update) -> tuple[str, ...]:
+    """Without ids, a row that was decided on and has changed looks like one that is gone."""
+    named = [row for it in state.ledger.decisions for row in (*it.together, *it.apart)]
+    if not (count := len(np.intersect1d(update.removed, named))):
+        return ()
+    return (
+        f"Without ids, {counted(count, 'record')} that you decided on would go. Your decisions "
+        "will not apply to any changed row that takes the place of one. If a column has the rows' "
+        "own ids, name it as the id.",
+    )
 
 
 def _differing(table: Records, sheet: Sheet, rows: Ints) -> Ints:
@@ -265,12 +264,14 @@ def _differing(table: Records, sheet: Sheet, rows: Ints) -> Ints:
     return known[differs]
 
 
-def _notes(state: State, table: Records, sheet: Sheet, rows: Ints) -> list[str]:
+def _notes(state: State, table: Records, sheet: Sheet, rows: Ints, key: RowKey | None) -> list[str]:
     name, rows, found = sheet.table.name, rows[rows >= 0], []
     lacking = [it for it in batches.described_by(state) if it not in sheet.table.frame]
     if kept := [quoted(it) for it in lacking if (table.cells[it].iloc[rows] != "").any()]:
         found.append(f"{name} lacks {listed(kept)}, so known records keep their values there.")
-    if not sheet.has_ids:
+    if key is not None:
+        found.append(f"The rows of {name} are known by {quoted(key.column)}.")
+    elif not sheet.has_ids:
         found.append(f"{name} has no ids, so a changed row counts as one removed and one added.")
     return found
 

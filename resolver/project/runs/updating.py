@@ -93,7 +93,7 @@ def commit(
     if len(placed.batch):
         batch, anchors = map(state.roster.positions_of, (placed.batch, placed.anchors))
         step.put(Key.ANCHORS, parts.pack(position=batch, anchor=anchors))
-    for name, data in {**placed.stored, **also}.items():
+    for name, data in {**placed.stored, **update.stored, **also}.items():
         step.put(name, data)
 
     after = State(state.session, state.db)

@@ -34,6 +34,7 @@ class Key(StrEnum):
     GOLD_COLUMN = "gold column"
     TRUE_VALUES = "true values"
     TRAINED_ROWS = "trained rows"
+    ROW_KEYS = "row keys"
     ORIGINS = "origins"
     EXPORTED_ENTITIES = "exported entities"
     EXPORTED_RECORDS = "exported records"

@@ -92,7 +92,10 @@ class Changes:
         if self.unconfirmed:
             found.append(f"No longer confirmed, as new records joined: {listed(self.unconfirmed)}.")
         if self.to_review:
-            found.append(f"Your decisions hold. Flagged for review: {listed(self.to_review)}.")
+            which = " on the remaining records" * bool(self.records_removed)
+            found.append(
+                f"Your decisions{which} hold. Flagged for review: {listed(self.to_review)}."
+            )
         if self.converged:
             found.append(
                 "Your latest answers moved next to no records. More are unlikely to change much."

@@ -17,12 +17,24 @@ _ID_HEADER = re.compile(
     r"|(?:row|record|line)(?: ?(?:no|nr|num|number))?|no|nr|unnamed \d+"
 )
 _KEY_HEADER = re.compile(r"(\w+[ _-])?(id|key)", re.IGNORECASE)
+# "Customer No", "Kundennr", "memberRef", "Numéro client": the number of whatever a row is.
+_NUMBER_HEADER = re.compile(
+    r"(?:.* )?(?:id|key|no|num|nbr|number|ref|reference|code)|.*(?:nr|nummer|kennung)"
+    r"|(?:id|no?|nr|num|numero|code|codigo|codice|ref) .*"
+)
+# Numbers that an entity has whatever table it is in, and counts. They are evidence.
+_OTHER_NUMBER = re.compile(
+    r"phone|\btel|mobil|\bcell|\bfax|handy|\bruf|contact n|whatsapp|house|haus|huis|street|\bzip"
+    r"|\bpost|\bvat|\btax|steuer|\bust|fiscal|social|sozial|insurance|passport|card\b|\bbar ?code"
+    r"|\bof\b"
+)
 _UUID = re.compile(r"\{?[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?", re.IGNORECASE)
 _COUNTER = r"^(?P<prefix>(?:.*\D)?)(?P<number>\d{1,15})(?P<suffix>\D*)$"
 _MOST_SERIES = 12
 # Deleted rows leave gaps: a counter may have run this many times further than there are rows.
 _MOST_SPREAD = 3
 _GLANCE = 200
+_LONGEST_CODE = 40
 # Rows that a shared key joins have this much more of their words in common than other rows do.
 _MORE_ALIKE = 0.15
 
@@ -93,11 +105,42 @@ def likely_id(cells: pd.DataFrame, others: Sequence[pd.DataFrame] = ()) -> str |
             or values.str.strip().eq("").any()
         ):
             continue
-        named = _KEY_HEADER.fullmatch(name) or _ID_HEADER.fullmatch(fold(name))
-        counts = len(others) > 0 and _is_running(values.to_numpy(object))
+        named = _says_id(name) or (is_called_id(name) and _are_distinct_codes(values))
+        counts = len(others) > 0 and counts_rows(values)
         if (named or counts) and not any(_is_shared(cells, name, it) for it in others):
             return str(name)
     return None
+
+
+def is_called_id(header: str) -> bool:
+    """Whether a header names the rows' own id or number.
+
+    >>> [is_called_id(it) for it in ("Customer No", "Kundennr", "Account #", "Phone Number")]
+    [True, True, True, False]
+    """
+    words = fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", header).replace("#", " no"))
+    return _says_id(header) or bool(
+        _NUMBER_HEADER.fullmatch(words) and not _OTHER_NUMBER.search(words)
+    )
+
+
+def counts_rows(values: "pd.Series[str]") -> bool:
+    """Whether these distinct values are running numbers."""
+    return _is_running(values.to_numpy(object))
+
+
+def _says_id(header: str) -> bool:
+    return bool(_KEY_HEADER.fullmatch(header) or _ID_HEADER.fullmatch(fold(header)))
+
+
+def _are_distinct_codes(values: "pd.Series[str]") -> bool:
+    """Codes that differ only in how they are typed are one code, and so evidence of a duplicate."""
+    bare = values.str.lower().str.replace(r"[\s.,/-]+", "", regex=True).str.lstrip("0")
+    return bool(
+        bare.is_unique
+        and bare.str.len().max() <= _LONGEST_CODE
+        and values.str.contains(r"\d").all()
+    )
 
 
 def _is_shared(cells: pd.DataFrame, name: str, other: pd.DataFrame) -> bool:

@@ -199,6 +199,7 @@ def _refresh(view: View, tables: list[Table], batch: Batch, at_once: bool = Fals
     """With `at_once`, a refresh that has no warning does not wait for the button."""
     options = _options(view, tables)
     options["keep_missing"] = st.checkbox("Keep the records that the file lacks")
+    options["id"] = _own_ids(view, tables)
     preview = _asked(view, Project.preview_refresh, batch, **options)
     if isinstance(preview, ResolverError):
         raise preview
@@ -213,9 +214,10 @@ def _refresh(view: View, tables: list[Table], batch: Batch, at_once: bool = Fals
     )
     _say(preview.notes, preview.warnings)
     if preview.decided:
+        which = " on the records that stay" * bool(preview.removed)
         st.info(
-            f"This touches what you decided in {listed(preview.decided)}. Your decisions will "
-            "hold, and you can review old and new side by side."
+            f"This touches what you decided in {listed(preview.decided)}. Your decisions{which} "
+            "will hold, and you can review old and new side by side."
         )
     if preview.examples.empty:
         st.success("There is nothing to change.")
@@ -232,6 +234,27 @@ def _refresh(view: View, tables: list[Table], batch: Batch, at_once: bool = Fals
     if at_once and not preview.warnings:
         _change(view, "Refresh the project", refresh)
     _apply(view, "Refresh the project", "sync", refresh, primary=not preview.warnings)
+
+
+def _own_ids(view: View, tables: list[Table]) -> str | None:
+    """Where the project has numbered its records, the column that the curator names as the id."""
+    if view.summary.id_column is not None:
+        return None
+    shared = [
+        name
+        for name in view.summary.attributes
+        if all(match_column(it.frame.columns, name) for it in tables)
+    ]
+    return st.selectbox(
+        "The rows' own id",
+        shared,
+        None,
+        placeholder="Find it for me",
+        help="A row with a known id is that record, whatever else has changed in it. The project "
+        "remembers your choice.",
+        key=view.lasting_key("own id"),
+        width=420,
+    )
 
 
 def _look_up(view: View, tables: list[Table], batch: Batch) -> None:
