@@ -27,7 +27,7 @@ from resolver.tables.databases.database import Database
 from resolver.tables.earlier_result import NO_VALUES, changes_since, earlier_digests
 from resolver.tables.frames import AnyFrame
 from resolver.tables.lining_up import entity_columns, is_grouped, spelled_column
-from resolver.tables.previous import Previous
+from resolver.tables.previous import LAST_ID, Previous, last_id
 from resolver.tables.profiling.goals import Goal, Suggestion, party_notes, suggest_goal
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE
@@ -68,6 +68,11 @@ class Result:
             raise AttributeError("changes")
         compared = self._all_tables(self.earlier)
         return changes_since(self.earlier, self.previous.entities, compared)
+
+    @cached_property
+    def last_id(self) -> str:
+        """The highest entity id that this result, or one before it, has given."""
+        return last_id(self.tables.table("clusters")["entity_id"].to_numpy(object), self.previous)
 
     def to_database(self, url: str, prefix: str = "") -> list[str]:
         """Write every table as `<prefix><name>`, all or none. Returns notes on renamed columns."""
@@ -114,7 +119,10 @@ class Result:
         if name not in TABLES or (TABLES[name].needs and name not in tables_of(self.tables.shape)):
             needs = f": it needs {TABLES[name].needs}" if name in TABLES else ""
             raise AttributeError(f"A result has no attribute {name!r}{needs}")
-        return self.tables.table(name)
+        frame = self.tables.table(name)
+        if self.previous is not None:
+            frame.attrs[LAST_ID] = self.last_id
+        return frame
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *TABLES]

@@ -54,7 +54,8 @@ def resolve(
     options.check_format(out.format, records)
     # It is no input to protect: the new clusters may well take its place.
     earlier = how.previous or settings.previous
-    kept = None if earlier is None else Previous.read(earlier, records)
+    folder = out.path if isinstance(out, ToFolder) else None
+    kept = None if earlier is None else Previous.read(earlier, records, folder)
     seconds = {"read": perf_counter() - start}
 
     # Bad input has been refused by now, without the wait for the engine's import.
@@ -79,8 +80,8 @@ def resolve(
             places = dict(zip(extras, temporaries, strict=True))
             if export_aliases is not None:
                 result.resolution.aliases.write(places[export_aliases])
-            changes = None if kept is None else result.changes
-            notes = write_results(result.tables, out, inputs, changes)
+            since = () if kept is None else (result.changes, result.last_id)
+            notes = write_results(result.tables, out, inputs, *since)
             if timings is not None:
                 seconds |= {**result.resolution.seconds, "write": perf_counter() - start}
                 places[timings].write_text(json.dumps(seconds, indent=2), encoding="utf-8")

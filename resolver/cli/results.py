@@ -6,6 +6,7 @@ from resolver.canonical.results import Results, tables_of
 from resolver.core.wording import counted, quoted
 from resolver.errors import OutputError
 from resolver.tables.changes import CHANGES, changes_sentence
+from resolver.tables.previous import LAST_ID
 from resolver.tables.writing.destinations import Destination, Inputs, ToFolder
 from resolver.tables.writing.files import SHEET_ROWS
 from resolver.tables.writing.formats import RESULTS, Format
@@ -14,7 +15,11 @@ _SOURCES_LISTED = 10
 
 
 def write_results(
-    results: Results, out: Destination, inputs: Inputs, changes: pd.DataFrame | None = None
+    results: Results,
+    out: Destination,
+    inputs: Inputs,
+    changes: pd.DataFrame | None = None,
+    last_id: str | None = None,
 ) -> list[str]:
     """Write every table that the result has, and return the notes for the user.
 
@@ -36,6 +41,8 @@ def write_results(
     if changes is not None:
         tables[CHANGES] = changes
         notes.append(f"Changed entities since the previous result: {changes_sentence(changes)}.")
+    if last_id is not None and isinstance(out, ToFolder):
+        tables[LAST_ID] = pd.DataFrame({LAST_ID: [last_id]})
     notes += out.write(tables, inputs)
     if 1 < len(results.shape.sources) <= _SOURCES_LISTED:
         notes += _source_lines(results)

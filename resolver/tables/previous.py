@@ -1,5 +1,6 @@
 """Keep the entity ids of an earlier result."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -19,12 +20,15 @@ from resolver.tables.records import Records
 from resolver.tables.table import Table
 from resolver.tables.writing.outputs import output_names
 
+LAST_ID = "last_id"
+"""The file beside a result, and the key in the `attrs` of its frames, that has the highest entity
+id given so far. Its entity may be gone, so the result's own ids do not show it."""
 _OUR_ID = r"^e([1-9][0-9]{0,8})$"
 
 
 @dataclass(frozen=True, eq=False)
 class Previous:
-    """Each record's earlier entity id, or ""; `highest` is the highest number in any such id.
+    """Each record's earlier entity id, or ""; `highest` is the highest number given so far.
 
     `clusters` has the entity id of every earlier record, by record id, from the file at `path`.
     """
@@ -36,8 +40,11 @@ class Previous:
     notes: tuple[str, ...] = ()
 
     @staticmethod
-    def read(given: Any, records: Records) -> "Previous":
-        """From the path or the frame of an earlier `clusters` or `records` table."""
+    def read(given: Any, records: Records, out: Path | None = None) -> "Previous":
+        """From the path or the frame of an earlier `clusters` or `records` table.
+
+        `out` is the folder that the new result goes to, which may hold the last one.
+        """
         path = Path(given) if isinstance(given, str | PathLike) else None
         table = read_table(path) if path else _as_table(given)
         if match_column(table.frame.columns, "entity_id") is None:
@@ -45,7 +52,9 @@ class Previous:
                 f"{table.name} has no column entity_id. Give an earlier clusters file."
             )
         named, notes = entities_by_record(table, records.id_column), list[str]()
-        highest = _numbers(named.to_numpy(object)).max(initial=0)
+        folders = [it for it in (path and path.parent, out) if it]
+        last = [getattr(given, "attrs", {}).get(LAST_ID, ""), *_last_ids(folders)]
+        highest = _numbers(np.append(named.to_numpy(object), last)).max()
         if _are_numbered(records):
             if (earlier := _with_cells(table, path, records)) is not None:
                 return Previous(_by_content(earlier, records), int(highest), named, path)
@@ -76,6 +85,11 @@ class Previous:
         return numbers
 
 
+def last_id(ids: Strings, previous: Previous | None) -> str:
+    """The highest entity id that a result with these ids, or any before it, has given."""
+    return f"e{max(_numbers(ids).max(initial=0), previous.highest if previous else 0)}"
+
+
 def same_rows(ours: pd.DataFrame, theirs: pd.DataFrame) -> Ints:
     """For each of their rows, one of ours with the same cells, or -1. Copies pair off in order."""
     content = np.zeros(len(ours) + len(theirs), dtype=np.int64)
@@ -87,6 +101,13 @@ def same_rows(ours: pd.DataFrame, theirs: pd.DataFrame) -> Ints:
         for it in np.split(content, [len(ours)])
     )
     return np.asarray(known.get_indexer(sought), dtype=np.int64)
+
+
+def _last_ids(folders: Iterable[Path]) -> Iterator[str]:
+    """A file that belongs to another result can only make the new ids higher, which is safe."""
+    for folder in folders:
+        for file in (*folder.glob(f"{LAST_ID}.*"), *folder.glob(f"*-{LAST_ID}.*")):
+            yield from read_table(file).frame.get(LAST_ID, ())
 
 
 def _as_table(frame: Any) -> Table:

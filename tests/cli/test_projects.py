@@ -68,3 +68,19 @@ def test_previous_keeps_entity_ids_from_run_to_run(cli):
     }
     assert pd.read_csv("out/entities.csv")["entity_id"].tolist() == ["e6", "e2", "e3", "e4", "e5"]
     assert "no column entity_id" in cli("resolve may.csv --out out --previous may.csv", 1).err
+
+
+@pytest.mark.parametrize("moved", ["the folder", "the clusters"])
+def test_previous_gives_a_vanished_entitys_id_to_no_stranger(cli, moved):
+    few = "".join(MEMBERS.splitlines(True)[:3])
+    Path("may.csv").write_text(few)
+    Path("june.csv").write_text(few + "m9,Una Roe,,,\n")
+    cli("resolve members.csv --id ref --out out")
+    given = entities("out/clusters.csv").values()
+    cli("resolve may.csv --id ref --out out --previous out/clusters.csv")
+    if moved == "the folder":
+        previous = Path("out").rename("old") / "clusters.csv"
+    else:
+        previous = Path("out/clusters.csv").rename("old.csv")
+    cli(f"resolve june.csv --id ref --out out --previous {previous}")
+    assert entities("out/clusters.csv")["m9"] not in given

@@ -52,3 +52,13 @@ def test_python_the_settings_and_a_project_keep_the_same_ids(tmp_path):
     assert entity_ids(project) == ids
     with pytest.raises(InputError, match="unlike 'club'"):
         Project.create(tmp_path / "q", later, "id", previous=clusters(b1="club"))
+
+
+@pytest.mark.parametrize("part", [None, "clusters", "records"])
+def test_a_vanished_entitys_id_goes_to_no_stranger_in_later_runs(part):
+    result = resolver.resolve(frame(), "id")
+    given = set(result.clusters["entity_id"])
+    for rows in (ROWS[:3], ROWS[:3], [*ROWS[:3], ("h1", *HANA)]):
+        previous = getattr(result, part) if part else result
+        result = resolver.resolve(frame(rows), "id", previous=previous)
+    assert result.clusters["entity_id"].iloc[-1] not in given
