@@ -1,20 +1,20 @@
 """Move rows with PostgreSQL's COPY, which is quick and gives each value as the server shows it."""
 
 import io
-from collections.abc import Generator, Iterable
-from itertools import islice
+import selectors
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any
 
 import pyarrow as pa
 import sqlalchemy
-from psycopg import sql
+from psycopg import DatabaseError, pq, sql
 from pyarrow import csv
 
 from resolver.core.headers import unique_names
 from resolver.errors import InputError
 from resolver.tables.texts import TYPE
 
-_BATCH_ROWS = 20_000
+_BATCH_BYTES = 4_000_000
 
 
 def copy_out(connection: sqlalchemy.Connection, query: str) -> Generator[pa.Table, None, None]:
@@ -28,9 +28,8 @@ def copy_out(connection: sqlalchemy.Connection, query: str) -> Generator[pa.Tabl
         raise InputError("The table has no columns.")
     yield pa.table([pa.array([], TYPE)] * len(names), names=names)
     driver.execute("SET LOCAL DateStyle = ISO")
-    with driver.cursor().copy(f"COPY ({query}\n) TO STDOUT (FORMAT csv)") as copy:
-        rows = iter(copy)
-        while lines := b"".join(islice(rows, _BATCH_ROWS)):
+    with driver.cursor().copy(f"COPY ({query}\n) TO STDOUT (FORMAT csv)"):
+        for lines in _whole_lines(driver.pgconn):
             yield _parsed(lines, names)
 
 
@@ -47,7 +46,31 @@ def copy_in(
             copy.write(lines.getbuffer())
 
 
-def _parsed(lines: bytes, names: list[str]) -> pa.Table:
+def _whole_lines(link: pq.abc.PGconn) -> Iterator[bytearray]:
+    """The output of a running COPY, in batches. Psycopg's own iterator takes ten times as long."""
+    lines, next_line = bytearray(), link.get_copy_data
+    with selectors.DefaultSelector() as arrival:
+        arrival.register(link.socket, selectors.EVENT_READ)
+        while True:
+            size, line = next_line(1)
+            if size > 0:
+                lines += line
+                if len(lines) >= _BATCH_BYTES:
+                    yield lines
+                    lines = bytearray()
+            elif size == 0:
+                arrival.select()
+                link.consume_input()
+            else:
+                break
+    for result in list(iter(link.get_result, None)):
+        if result.status != pq.ExecStatus.COMMAND_OK:
+            raise DatabaseError(result.get_error_message())
+    if lines:
+        yield lines
+
+
+def _parsed(lines: bytearray, names: list[str]) -> pa.Table:
     # The empty first line keeps Arrow from taking the start of a value for a byte-order mark.
     return csv.read_csv(
         pa.py_buffer(b"\n" + lines),

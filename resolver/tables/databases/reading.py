@@ -81,7 +81,7 @@ def read_sqlite(name: str, content: Path | bytes, wanted: str | None) -> Table:
                 raise _no_table(name, wanted or "", names)
             found = _collected(name, _fetched(connection, _select_all(connection, chosen)))
     others = listed([quoted(it) for it in names if it != chosen])
-    notes = (f"{name} also has {others}. Name a table as the sheet to read it instead.",)
+    notes = (f"{name} also has {others}. To read one of those, choose it (--sheet).",)
     return replace(
         found,
         format="SQLite",

@@ -11,12 +11,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import sqlalchemy as sa
 from sqlalchemy.dialects.mysql import LONGTEXT
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, NoSuchTableError
 
 from resolver.core.staging import check_outputs
 from resolver.core.wording import quoted
@@ -30,6 +31,8 @@ from resolver.tables.writing.files import Frames, arrow_batches
 _INSERT_ROWS = 10_000
 _TRANSACTIONAL_DDL = ("sqlite", "postgresql", "mssql")
 _TEXT = sa.Text().with_variant(LONGTEXT(), "mysql", "mariadb").with_variant(sa.NVARCHAR(), "mssql")
+# PostgreSQL alone has decimals of any length, and alone cannot add up text.
+_SPECIAL_TYPES = {"totals": {"total": _TEXT.with_variant(sa.Numeric(), "postgresql")}}
 _OTHER_PREFIX = "Choose another prefix. Nothing was written."
 
 
@@ -105,7 +108,10 @@ class _Target:
         if any(_mentions(sql, name) for sql in self.input_sql):
             raise OutputError(f"Writing {quoted(name)} would replace the input. {_OTHER_PREFIX}")
         columns = [it["name"] for it in self.inspector.get_columns(name, self.schema)]
-        marks = [it["name"] for it in self.inspector.get_check_constraints(name, self.schema)]
+        try:
+            marks = [it["name"] for it in self.inspector.get_check_constraints(name, self.schema)]
+        except NoSuchTableError:  # SQLite has a table of this name in another letter case.
+            marks = []
         if _mark(name, columns) not in marks:
             raise OutputError(
                 f"The database has a table {quoted(name)} that Entity Curator did not write, or "
@@ -115,10 +121,10 @@ class _Target:
 
     def prepared(self, name: str, schema: pa.Schema, earlier: list[str] | None) -> sa.Table:
         """The table, ready for rows. An earlier one stays if it can, with its views and grants."""
-        name = self.prefix + name
+        special, name = _SPECIAL_TYPES.get(name, {}), self.prefix + name
         names = self._column_names(name, schema.names)
         columns = [
-            sa.Column(own, _type(kind), key=f"c{at}", quote=True)
+            sa.Column(own, special.get(own, _type(kind)), key=f"c{at}", quote=True)
             for at, (own, kind) in enumerate(zip(names, schema.types, strict=True))
         ]
         mark = sa.CheckConstraint("1 = 1", name=_mark(name, names))
@@ -181,7 +187,7 @@ def _mark(table: str, columns: Sequence[str]) -> str:
     return f"entity_curator_{digest[:15]}"
 
 
-def _type(kind: pa.DataType) -> sa.types.TypeEngine[object]:
+def _type(kind: pa.DataType) -> sa.types.TypeEngine[Any]:
     if pa.types.is_integer(kind):
         return sa.BigInteger()
     if pa.types.is_floating(kind):

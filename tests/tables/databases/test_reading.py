@@ -44,7 +44,7 @@ def test_postgresql_keeps_zeros_and_dates_that_python_lacks(postgres):
 
 def test_every_text_survives_each_batch(db, monkeypatch):
     monkeypatch.setattr("resolver.tables.databases.reading.BATCH_ROWS", 1)
-    monkeypatch.setattr("resolver.tables.databases.postgresql._BATCH_ROWS", 1)
+    monkeypatch.setattr("resolver.tables.databases.postgresql._BATCH_BYTES", 1)
     values = ", ".join(f"('{it}')" for it in TEXTS)
     db("CREATE TABLE t (v TEXT)", f"INSERT INTO t VALUES {values}, (NULL)")
     assert rows(Database(db.url, "t")) == [[it] for it in (*TEXTS, "")]
@@ -93,6 +93,19 @@ def test_a_query_cannot_change_the_database(db, tmp_path):
             Database(db.url, query=query).read()
     assert (db("SELECT v FROM t"), db.tables()) == ([(1,)], ["t"])
     assert not (tmp_path / "copy.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("failing", "said"),
+    [
+        ("1 / (i - 9000)", "division by zero"),
+        ("pg_terminate_backend(pg_backend_pid())", "connection"),
+    ],
+)
+def test_a_failure_in_the_middle_gives_no_part_of_the_rows(postgres, failing, said):
+    query = f"SELECT i, CASE WHEN i = 9000 THEN {failing} END FROM generate_series(1, 20000) AS i"
+    with pytest.raises(InputError, match=f"Cannot read from .*{said}"):
+        Database(postgres.url, query=query).read()
 
 
 def test_an_empty_table_is_named(db):

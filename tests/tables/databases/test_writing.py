@@ -61,6 +61,17 @@ def test_someone_elses_table_is_never_replaced(db, theirs):
     assert db("SELECT name FROM t UNION SELECT name FROM u") == [("Ann",)]
 
 
+def test_a_table_in_another_letter_case_is_someone_elses(sqlite):
+    sqlite("CREATE TABLE Entities (name)")
+    with pytest.raises(OutputError, match="did not write"):
+        write_tables({"entities": names("Ann")}, sqlite.url)
+
+
+def test_totals_can_be_added_up(db):
+    write_tables({"totals": pd.DataFrame({"total": ["-1063.50", "0.25", ""]})}, db.url, "a_")
+    assert db("SELECT sum(total) FROM a_totals") == [(-1063.25,)]
+
+
 def test_the_input_is_never_replaced(db):
     write_tables({"t": names("Ann")}, db.url)
     db("CREATE VIEW near AS SELECT * FROM t", "CREATE VIEW far AS SELECT * FROM near")
