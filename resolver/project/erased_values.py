@@ -31,6 +31,7 @@ class ErasedValues:
     """The cells of `gone` that no record of `kept` has."""
 
     def __init__(self, gone: Records, kept: Records) -> None:
+        self.gone, self.kept = gone, kept
         self.ids = set(gone.ids) - set(kept.ids)
         self._kept = [pc.unique(it) for it in _columns(kept)]
         erased = self._not_kept(pc.unique(pa.chunked_array(_columns(gone), _LINE)))

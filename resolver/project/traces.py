@@ -13,6 +13,7 @@ from resolver.project.store.keys import Key
 from resolver.project.store.matching import pack_aliases
 from resolver.project.store.rows import Layout
 from resolver.settings import Rule, Settings
+from resolver.tables.gold_marks import unmarked
 from resolver.tables.normalising.folding import fold
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
@@ -34,7 +35,8 @@ def _aliases(aliases: Iterable[Alias], found: ErasedValues) -> Dictionary:
 
 
 def _model(model: "Model", found: ErasedValues) -> "Model":
-    return replace(model, aliases=_aliases(model.aliases, found))
+    marks = unmarked(model.trained_on, found.gone, found.kept)
+    return replace(model, aliases=_aliases(model.aliases, found), trained_on=marks)
 
 
 def _profile(profile: ColumnProfile, found: ErasedValues) -> ColumnProfile:

@@ -35,6 +35,14 @@ def marked(records: Records, marks: Iterable[str]) -> Bools:
     return found
 
 
+def unmarked(marks: Iterable[str], gone: Records, kept: Records) -> tuple[str, ...]:
+    """The marks without the hashes that only the records that are `gone` have."""
+    return tuple(
+        _written(names, np.setdiff1d(own, np.setdiff1d(_hashes(gone, names), _hashes(kept, names))))
+        for names, own in map(_read, marks)
+    )
+
+
 def _hashes(records: Records, columns: Sequence[str]) -> NDArray[np.uint64]:
     hashes = np.zeros(len(records), np.uint64)
     for name in columns:

@@ -13,6 +13,7 @@ from resolver.project.store.numbering import id_of
 from resolver.project.store.state import State
 from resolver.project.views import values
 from resolver.tables.lining_up import lined_up
+from resolver.tables.normalising.members import members
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,12 @@ def kept_values(state: State, record_ids: Iterable[str]) -> list[tuple[str, str,
             continue
         cells = lined_up(state.records(own), state.profiles).cells
         gone, left = (set(cells[it].to_numpy().ravel()) for it in (~stays, stays))
-        for name, (value,) in values.choose(state, np.array([number])).values.items():
-            if name in fixed and value and value in gone - left:
-                found.append((id_of(number), name, value))
+        chosen = values.choose(state, np.array([number]))
+        for name, (cell,) in chosen.values.items():
+            profile = chosen.canonical.entities.profiles.get(name)
+            for value in dict.fromkeys([cell, *(members(cell, profile) if profile else ())]):
+                if name in fixed and value and value in gone - left:
+                    found.append((id_of(number), name, value))
     return found
 
 

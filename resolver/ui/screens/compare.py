@@ -81,8 +81,8 @@ def scores(view: View, info: GoldInfo) -> None:
             height="stretch",
         )
     if info.mixed_entities:
-        common.muted(
-            f"Held-out records are wrongly merged with trained-on ones in "
+        st.warning(
+            "Held-out records are wrongly merged with trained-on ones in "
             f"{common.entities(info.mixed_entities)}. Neither side's scores count those pairs; "
             "Mistakes lists the entities."
         )

@@ -6,6 +6,8 @@ from resolver.metrics import evaluate
 from resolver.project import Project
 from resolver.project.gold import ground_truth
 from resolver.samples import people
+from resolver.tables.gold_marks import marked
+from resolver.tables.records import Records
 from tests.project.tables import GROUPS, frame, groups
 
 TRUTH = {record: record[0] for record in GROUPS.replace("|", " ").split()}
@@ -122,6 +124,15 @@ def test_each_side_is_scored_on_its_own_records(project):
         for metric, figures in evaluate(found[rows], TRUTH).to_dict().items():
             assert curated.loc[(scope, metric), "f1"] == pytest.approx(figures["f1"])
     assert project.gold().mixed_entities == 1
+
+
+def test_forgetting_takes_a_records_hash_out_of_the_model(project):
+    project.set_gold(TRUTH)
+    project.train_on_gold(1)
+    project.remove(["d1"])
+    project.forget()
+    found = marked(Records.from_frame(frame(), "id"), project.model.trained_on)
+    assert list(frame()["id"][~found]) == ["d1"]
 
 
 def test_gold_whose_ids_mostly_match_nothing_is_warned_of(fresh):
