@@ -1,8 +1,11 @@
 from resolver.ui import shell
-from resolver.ui.screens import overview, sources
+from resolver.ui.screens import curators, overview, sources
+from resolver.ui.widgets import quality
 
 view = shell.workspace("Overview", resolved=True)
 overview.headline(view)
+quality.measured(view)
+curators.notice(view)
 overview.advice(view)
 overview.next_steps(view)
 overview.last_run(view)

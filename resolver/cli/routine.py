@@ -1,6 +1,8 @@
-"""The commands that take a project from its table to its results: create, run, status, export."""
+"""The commands that take a project from its table to its results: create, run, status, export
+and report."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -93,6 +95,18 @@ def export(
     note(f"{counted(len(written.tables), 'table')} written to {out}")
 
 
+def report(
+    project: ProjectFile,
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="The file to write.")],
+) -> None:
+    """Write one HTML page to hand on: what was read, the counts, the check and the decisions."""
+    from resolver.project import Project
+
+    check_outputs([out], [project])
+    Project.open(project).write_report(out)
+    note(f"The report is in {out}")
+
+
 def _run(project: "Project", scheduler: str | None) -> None:
     is_first = not project.summary().resolved
     with progress_bar() as progress:
@@ -105,13 +119,15 @@ def _run(project: "Project", scheduler: str | None) -> None:
 
 
 def _facts(project: "Project") -> dict[str, Any]:
-    summary, job = project.summary(), project.job()
+    summary, job, check = project.summary(), project.job(), project.quality()
     counts = ("name", "records", "entities", "merged", "confirmed", "flagged", "answers")
     state = ("resolved", "unplaced", "decisions_since_run", "settings_changed", "revision")
     return {
         **{name: getattr(summary, name) for name in counts},
         "to_review": len(project.to_review()),
         **{name: getattr(summary, name) for name in state},
+        "disagreements": len(project.disagreements()),
+        "check": check and " ".join(filter(None, (check.sentence, check.warning))),
         "running": bool(job and job.running),
         "last_step": summary.undo,
         "reads": [str(it.database) for it in project.origins()],

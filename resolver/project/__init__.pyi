@@ -1,3 +1,5 @@
+from .checking.figures import Quality as Quality
+from .checking.starting import CheckItem as CheckItem
 from .decisions.regrouping import Preview as Preview
 from .errors import Stale as Stale
 from .errors import StoreError as StoreError
@@ -12,4 +14,5 @@ from .views.explanations import Reason as Reason
 from .views.inspection import Entity as Entity
 from .views.overview import Summary as Summary
 from .views.page import Page as Page
+from .views.second_opinions import Disagreement as Disagreement
 from .views.stamps import About as About

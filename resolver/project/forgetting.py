@@ -19,6 +19,8 @@ from resolver.project.gold import ground_truth
 from resolver.project.runs import jobs
 from resolver.project.store import (
     baseline,
+    checks,
+    curators,
     database,
     history,
     ledger,
@@ -28,7 +30,7 @@ from resolver.project.store import (
     search_index,
 )
 from resolver.project.store.keys import Key
-from resolver.project.store.ledger import Approval, Entry, Flag, Ledger, Pin
+from resolver.project.store.ledger import Approval, Entry, Flag, Ledger, Pin, Verdict
 from resolver.project.store.marks import Marks
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State, Step
@@ -152,6 +154,8 @@ def _entries(
     for key, entry in state.ledger.entries.items():
         if isinstance(entry, Pin) and found.show_in(entry.value):
             continue
+        if isinstance(entry, Verdict) and checks.is_of_removed(state, entry):
+            continue
         if isinstance(entry, Flag):
             if entry not in shown:
                 continue
@@ -218,6 +222,8 @@ def _cleaned_parts(
         part = parts.latest(state.db, name, step)
         if part and name in traces.CLEANERS:
             yield (name, step), traces.CLEANERS[Key(name)](part.read(), found)
+    if check := state.part(Key.CHECK):
+        yield (Key.CHECK, check.step), checks.without_removed(state, check)
     if gold := state.part(Key.GOLD):
         known = ground_truth.read(state)
         yield (
@@ -279,6 +285,7 @@ def _rewrite(
     search_index.add(step, table, state.roster.positions)
     parts.sweep(db)
     db.execute("DELETE FROM jobs")
+    curators.release_all(state)
 
 
 def _cut_history(step: Step, entries: dict[int, Entry], found: ErasedValues) -> None:

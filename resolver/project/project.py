@@ -11,9 +11,11 @@ from resolver.aliases import Dictionary
 from resolver.canonical import Rules
 from resolver.core.progress import Progress, silent
 from resolver.project import creation, exporting, forgetting, opening
+from resolver.project.checking import figures, judging, starting
 from resolver.project.decisions import (
     answers,
     configuration,
+    disputes,
     edits,
     model_and_aliases,
     pins_and_flags,
@@ -23,6 +25,7 @@ from resolver.project.decisions import (
 from resolver.project.goals import linking, matches, pairing, rule_previews, spellings, totals
 from resolver.project.gold import comparison, experiments, ground_truth
 from resolver.project.opening import command, query
+from resolver.project.report import writing
 from resolver.project.runs import (
     additions,
     batches,
@@ -47,6 +50,7 @@ from resolver.project.views import (
     overview,
     review,
     reviews,
+    second_opinions,
     sources,
     stamps,
 )
@@ -171,6 +175,7 @@ class Project:
             return state.revision
 
     summary = query(overview.summary)
+    entity_meaning = query(overview.entity_meaning)
     source_names = query(overview.source_names)
     file_sources = query(batches.file_sources)
     stamp = query(stamps.stamp)
@@ -340,10 +345,29 @@ class Project:
     def questions(self, n: int = 10) -> list[tuple[str, str]]:
         """Pairs of record ids, the most useful first. Resolves first if nothing ever has."""
         with self._session.reading() as state:
-            if state.run is not None:
-                return review.questions(state, n)
-        self.resolve()
-        return self.questions(n)
+            resolved = state.run is not None
+        if not resolved:
+            self.resolve()
+        return review.questions(self._session, n)
+
+    # Two curators.
+
+    hold_questions = command(review.hold_questions)
+    overlap = query(second_opinions.overlap)
+    second_questions = query(second_opinions.second_questions)
+    agreement = query(second_opinions.agreement)
+    set_overlap = command(disputes.set_overlap)
+    settle = command(disputes.settle)
+    disagreements = query(second_opinions.disagreements)
+
+    # Measuring without gold, and the report.
+
+    start_check = command(starting.start_check)
+    check_items = command(starting.check_items)
+    judge = command(judging.judge)
+    quality = query(figures.quality)
+    report = query(writing.report)
+    write_report = query(writing.write_report)
 
     # Cleaning one column, totals, matching to a list, and hard rules.
 

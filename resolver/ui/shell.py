@@ -6,7 +6,7 @@ import streamlit as st
 
 from resolver.errors import ResolverError
 from resolver.project import Home
-from resolver.ui.widgets import common, navigation, notices
+from resolver.ui.widgets import common, curator, navigation, notices
 from resolver.ui.widgets.markup import shorten, tag
 
 # The first page uses this module, and must not wait for pandas and the engine.
@@ -32,7 +32,7 @@ window.noKeysBehind ??= ["keydown", "keyup"].map((kind) => addEventListener(kind
 
 def lobby() -> Home:
     """Begin a page that needs no project."""
-    home = Home(who=navigation.visitor())
+    home = Home(who=curator.who())
     _sidebar(_open(home, st.session_state.get(_OPEN), quiet=True))
     notices.deliver()
     return home
@@ -40,14 +40,14 @@ def lobby() -> Home:
 
 def open_project() -> "View | None":
     """On a page that began with `lobby`, the project that the sidebar shows."""
-    return _open(Home(who=navigation.visitor()), st.session_state.get(_OPEN), quiet=True)
+    return _open(Home(who=curator.who()), st.session_state.get(_OPEN), quiet=True)
 
 
 def workspace(title: str, *, resolved: bool = False, or_empty: bool = False) -> "View":
     """Begin a page about the open project, or show the step that has to come first and stop."""
     from resolver.ui.widgets import jobs
 
-    home = Home(who=navigation.visitor())
+    home = Home(who=curator.who())
     view = _open(home, st.query_params.get("project") or st.session_state.get(_OPEN))
     _sidebar(view)
     notices.deliver()
@@ -103,6 +103,9 @@ def _sidebar(view: "View | None") -> None:
             st.space()
             common.muted(f"Signed in as {who}")
             st.button("Sign out", icon=":material/logout:", type="tertiary", on_click=st.logout)
+        elif view is not None:
+            st.space("xsmall")
+            curator.name_field()
 
 
 def _project_menu(view: "View") -> None:
@@ -113,10 +116,10 @@ def _project_menu(view: "View") -> None:
     st.html(tag("div", shorten(summary.name, 60), kind="ec-name"))
     goals = ["matches"] * (summary.reference is not None) + ["totals"] * bool(summary.totals)
     first = ("overview", *goals, "entities")
-    for page in (*first, *view.content.pages, "review", "compare", "export"):
+    for page in (*first, *view.content.pages, "review", "check", "compare", "export"):
         view.link(page)
     st.space("xsmall")
-    for page in ("columns", "aliases", "add", "history"):
+    for page in ("columns", "aliases", "add", "curators", "history"):
         view.link(page)
     st.space("xsmall")
     with st.container(horizontal=True, gap="xsmall"):
@@ -124,4 +127,6 @@ def _project_menu(view: "View") -> None:
         undo.redo_button(view)
     if summary.undo:
         by = "you" if summary.undo_by == view.project.who else summary.undo_by
-        common.muted(f"Saved by {by}: {shorten(summary.undo, 140)}")
+        # A second curator must not see the answer that they are about to be asked for.
+        hidden = by != "you" and summary.undo_action == "answer" and view.project.overlap()
+        common.muted(f"Saved by {by}: {'an answer' if hidden else shorten(summary.undo, 140)}")

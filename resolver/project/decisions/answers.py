@@ -10,8 +10,10 @@ from resolver.core.succession import inherit
 from resolver.errors import InputError
 from resolver.project.decisions.regrouping import Preview, Regrouping
 from resolver.project.store import scores
-from resolver.project.store.ledger import Skip
+from resolver.project.store.curators import is_own
+from resolver.project.store.ledger import Opinion, Skip
 from resolver.project.store.state import Session, State
+from resolver.project.views import second_opinions
 
 # Stands for the reference, which may consist of several sources. No source has such a name.
 _LIST = "\0"
@@ -24,20 +26,41 @@ def answer(
     same: bool,
     *,
     replace: bool = False,
+    keep_disagreement: bool = False,
     expected: int | None = None,
 ) -> None:
-    """Say whether two records are the same. It holds at once, and teaches the next run."""
+    """Say whether two records are the same. It holds at once, and teaches the next run.
+
+    With `keep_disagreement`, or on a pair of the overlap, an answer that contradicts another
+    curator's decision is kept among the `disagreements`, and raises no `Conflict`.
+    """
+    check_answer(same)
+    summary = f"Answered that {left} and {right} are {'the same' if same else 'different'}"
+    detail = {"records": [str(left), str(right)], "same": bool(same)}
+    with session.writing(expected) as state:
+        pair = _pair(state, left, right)
+        edit = regrouping(state, *pair, bool(same))
+        conflicts = edit.conflicts()
+        is_decided = state.ledger.implications.verdict(*pair) is not None
+        repeats = is_decided and {*pair} in map(set, second_opinions.answered_by_others(state))
+        keep = keep_disagreement or (repeats and {*pair} in map(set, second_opinions.due(state)))
+        disputes = keep and not replace and not all(is_own(state, it) for it in conflicts)
+        if disputes or (repeats and not conflicts):
+            summary += ", against an earlier decision" if disputes else ", as another curator had"
+            step = state.step("answer", summary, **detail)
+            step.decide(Opinion(*pair, step.number, bool(same), repeats, agreed=not disputes))
+        else:
+            edit.commit("answer", summary, replace, **detail)
+
+
+def check_answer(same: object) -> None:
     if same not in (True, False):
         raise InputError(f"An answer is True for the same and False for different, not {same!r}.")
-    summary = f"Answered that {left} and {right} are {'the same' if same else 'different'}"
-    with session.writing(expected) as state:
-        edit = _regrouping(state, *_pair(state, left, right), bool(same))
-        edit.commit("answer", summary, replace, records=[str(left), str(right)], same=bool(same))
 
 
 def preview_answer(state: State, left: str, right: str, same: bool) -> Preview:
     """What `answer` would leave."""
-    return _regrouping(state, *_pair(state, left, right), same).preview()
+    return regrouping(state, *_pair(state, left, right), same).preview()
 
 
 def skip(session: Session, left: str, right: str, *, expected: int | None = None) -> None:
@@ -49,7 +72,8 @@ def skip(session: Session, left: str, right: str, *, expected: int | None = None
         step.decide(Skip(*pair, step.number))
 
 
-def _regrouping(state: State, left: int, right: int, same: bool) -> Regrouping:
+def regrouping(state: State, left: int, right: int, same: bool) -> Regrouping:
+    """The edit that an answer on two rows makes."""
     clustering, known = state.clustering, state.ledger.implications
     rows = clustering.members(clustering.entity[[left, right]])
     numbers = before = clustering.entity[rows]

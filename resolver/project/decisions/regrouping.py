@@ -21,7 +21,7 @@ from resolver.project.store.clustering import Clustering, disagreement
 from resolver.project.store.ledger import Pin
 from resolver.project.store.marks import Marks
 from resolver.project.store.numbering import id_of
-from resolver.project.store.state import State
+from resolver.project.store.state import State, Step
 from resolver.project.views import values
 from resolver.project.views.page import Page
 from resolver.tables.lining_up import lined_up
@@ -125,7 +125,7 @@ class Regrouping:
         steps.update(pin.step for pair in self.clashes for pin in pair)
         return {step: history.summary_of(self.state.db, step) or "" for step in sorted(steps)}
 
-    def commit(self, action: str, summary: str, replacing: bool, **detail: object) -> None:
+    def commit(self, action: str, summary: str, replacing: bool, **detail: object) -> Step:
         conflicts = self.conflicts()
         if conflicts and not replacing:
             raise Conflict(conflicts)
@@ -153,6 +153,7 @@ class Regrouping:
         step.decide(*(replace(it, step=step.number) for it in (self.decision, *self.further)))
         step.assign(patch, self.rows)
         step.retire(self.state.clustering.entity[self.rows], self.numbers)
+        return step
 
     def _superseded_pins(self) -> list[Pin]:
         """The pins to withdraw: of those that clash in one cell, all but the latest."""

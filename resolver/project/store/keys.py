@@ -39,5 +39,8 @@ class Key(StrEnum):
     EXPORTED_ENTITIES = "exported entities"
     EXPORTED_RECORDS = "exported records"
     BASELINES = "baselines"
+    CHECK = "check"
+    CHECKED = "checked entities"
+    OVERLAP = "overlap"
     INDEX_ADDED = "matcher/index recent"
     MATCHER = "matcher/"  # A prefix: the matcher names its own parts.

@@ -47,6 +47,32 @@ class Skip:
 
 
 @dataclass(frozen=True)
+class Opinion(Skip):
+    """A second answer on a pair. Like a skip, it ends the question and changes no entity.
+
+    Unless it `agreed` with the decisions before it, it has to be `settled`.
+    """
+
+    same: bool
+    repeats: bool = False
+    """Whether another curator had answered on this very pair."""
+    agreed: bool = False
+    settled: bool = False
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How the record at a `place` of the latest check counts. Its pairs are a `Decision`."""
+
+    place: int
+    outcome: tuple[bool, bool] | None
+    """The fields of `Outcome`; None if the curator could not tell."""
+    moved: int
+    """How many records the judgement put in another entity."""
+    step: int
+
+
+@dataclass(frozen=True)
 class Approval:
     """The canonical values, before pins, that the confirmation made at `step` keeps."""
 
@@ -63,12 +89,14 @@ class Approval:
         return cls(_frozen(cells), step)
 
 
-Entry = Decision | Pin | Flag | Skip | Approval
+Entry = Decision | Pin | Flag | Skip | Verdict | Approval
 _KINDS: dict[str, type[Entry]] = {
     "grouping": Decision,
     "pin": Pin,
     "flag": Flag,
     "skip": Skip,
+    "opinion": Opinion,
+    "verdict": Verdict,
     "approval": Approval,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}
@@ -83,6 +111,8 @@ class Ledger:
         self.pins = [entry for entry in entries.values() if isinstance(entry, Pin)]
         self.flags = [entry for entry in entries.values() if isinstance(entry, Flag)]
         self.skips = [entry for entry in entries.values() if isinstance(entry, Skip)]
+        self.opinions = [entry for entry in entries.values() if isinstance(entry, Opinion)]
+        self.verdicts = [entry for entry in entries.values() if isinstance(entry, Verdict)]
         self.approvals = {
             (it.step, it.place): it for it in entries.values() if isinstance(it, Approval)
         }
@@ -110,8 +140,8 @@ def renumbered(entry: Entry, numbers: Callable[[Ints], Ints]) -> Entry:
         return replace(entry, together=together, apart=apart, judged=judged)  # type: ignore[arg-type]
     if isinstance(entry, Skip):
         left, right = each(entry.left, entry.right)
-        return Skip(left, right, entry.step)
-    return entry if isinstance(entry, Approval) else replace(entry, rows=each(*entry.rows))
+        return replace(entry, left=left, right=right)
+    return replace(entry, rows=each(*entry.rows)) if isinstance(entry, Pin | Flag) else entry
 
 
 def read(db: sqlite3.Connection, head: int) -> Ledger:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from resolver.core.wording import listed, quoted
 from resolver.project.store import database, history
 from resolver.project.store.keys import Key
 from resolver.project.store.matching import fingerprint
 from resolver.project.store.state import State
 from resolver.project.views import money, values
-from resolver.tables.lining_up import is_grouped, spelled_column
+from resolver.tables.lining_up import entity_columns, is_grouped, spelled_column
+from resolver.tables.profiling.goals import party_sentence
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Summary:
 def summary(state: State) -> Summary:
     """The counts and facts that a page's header needs."""
     layout, marks, decisions = state.layout, state.marks, state.ledger.decisions
-    run = state.run.json() if state.run else {}
+    run, opinions = state.run.json() if state.run else {}, state.ledger.opinions
     at_run = state.at(state.run.step) if state.run else state
     learned_up_to, text = run.get("read_at_step", 0), state.content.is_text
     linking = state.settings.reference is not None or state.settings.one_per_source
@@ -77,7 +79,7 @@ def summary(state: State) -> Summary:
         merged=int((state.clustering.sizes > 1).sum()),
         confirmed=len(marks.confirmed),
         flagged=len(marks.flags),
-        answers=sum(decision.answered for decision in decisions),
+        answers=sum(it.answered for it in decisions) + sum(it.repeats for it in opinions),
         resolved=bool(run),
         unplaced=int(np.isnan(state.clustering.confidence).sum()),
         decisions_since_run=len({it.step for it in decisions if it.step > learned_up_to}),
@@ -108,6 +110,24 @@ def summary(state: State) -> Summary:
         totals=tuple(money.totalled(state)),
         unshown=tuple(values.unshown(state)),
     )
+
+
+def entity_meaning(state: State) -> str:
+    """What one entity is in this project, in a sentence or two."""
+    if state.content.is_text:
+        return "One entity is a person, organisation, place or thing that the documents mention."
+    if is_grouped(state.profiles):
+        return party_sentence(state.profiles)
+    columns = listed([quoted(it) for it in entity_columns(state.profiles)], 8) or "no column"
+    if (reference := state.settings.reference) is not None:
+        return (
+            f"One entity is a row of the list {quoted(reference)} with the records that mean it, "
+            f"or a thing that is not in that list. Records are compared by {columns}."
+        )
+    if spelled_column(state.profiles) and not state.settings.one_per_source:
+        return f"One entity is one value of {columns}, however it is spelled."
+    once = " No source lists it twice." * state.settings.one_per_source
+    return f"One entity is one thing that the records describe, compared by {columns}.{once}"
 
 
 def source_names(state: State) -> list[str]:

@@ -1,4 +1,7 @@
-"""Which pairs to ask about. None is answered, skipped or implied, even by others in its list."""
+"""Which pairs to ask about. None is answered, skipped or implied, even by others in its list.
+
+The exception is the overlap: answered pairs that go to a second curator on purpose.
+"""
 
 from collections.abc import Iterator
 
@@ -6,20 +9,35 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from resolver.core.links import Links
-from resolver.project.store import scores
+from resolver.project.store import curators, scores
+from resolver.project.store.curators import Task
 from resolver.project.store.keys import Key
-from resolver.project.store.state import State
-from resolver.project.views import money
+from resolver.project.store.state import Session, State
+from resolver.project.views import money, second_opinions
 from resolver.tables.lining_up import is_grouped
 
 _RESERVE = 5_000
 
 
-def questions(state: State, count: int) -> list[tuple[str, str]]:
+def questions(session: Session, count: int) -> list[tuple[str, str]]:
+    return curators.assigned(session, _open_pairs, count, False, _ids)
+
+
+def hold_questions(session: Session, n: int = 10) -> list[tuple[str, str]]:
+    """As `questions`, and other curators get different pairs for the next quarter of an hour."""
+    return curators.assigned(session, _open_pairs, n, True, _ids)
+
+
+def _ids(state: State, pair: Task) -> tuple[str, str]:
+    left, right = state.record_ids(np.array(pair))
+    return left, right
+
+
+def _open_pairs(state: State, count: int) -> list[tuple[int, int]]:
     known = state.ledger.implications
     skipped = {frozenset(map(known.group, (skip.left, skip.right))) for skip in state.ledger.skips}
     asked = DisjointSet()
-    chosen: list[tuple[int, int]] = []
+    chosen = second_opinions.due(state)
     for left, right in _candidates(state):
         if len(chosen) >= count:
             break
@@ -34,8 +52,7 @@ def questions(state: State, count: int) -> list[tuple[str, str]]:
             continue
         asked.merge(one, other)
         chosen.append((left, right))
-    ids = state.record_ids(np.array(chosen, dtype=np.int64).ravel())
-    return list(zip(ids[::2], ids[1::2], strict=True))
+    return chosen
 
 
 def _candidates(state: State) -> Iterator[tuple[int, int]]:

@@ -7,12 +7,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from resolver.project.store import history
+from resolver.project.store.curators import is_own
 from resolver.project.store.keys import Key
 from resolver.project.store.matching import inputs_digest
 from resolver.project.store.state import State
 from resolver.project.views import values
 
-Topic = Literal["records", "settings", "model", "aliases", "gold", "next run", "undo", "redo"]
+Topic = Literal[
+    "records", "check", "settings", "model", "aliases", "gold", "next run", "undo", "redo"
+]
 
 
 class About(NamedTuple):
@@ -59,13 +62,16 @@ def _entities(state: State, ids: tuple[str, ...]) -> object:
 
 
 def _pair(state: State, ids: tuple[str, ...]) -> object:
-    """What has been decided about two records, and whether their entities are confirmed."""
+    """What this curator has said of two records, and whether their entities are confirmed."""
     if not ids:
         return None
     rows = state.rows_of(ids).tolist()
+    known, skips = state.ledger.implications, state.ledger.skips
     return (
-        state.ledger.implications.verdict(*rows),
-        any({skip.left, skip.right} == set(rows) for skip in state.ledger.skips),
+        known.verdict(*rows)
+        if any(is_own(state, it.step) for it in known.reasons(*rows))
+        else None,
+        any({it.left, it.right} == set(rows) and is_own(state, it.step) for it in skips),
         [state.clustering.entity_of(row) in state.marks.confirmed for row in rows],
     )
 
@@ -82,6 +88,7 @@ def _next_run(state: State) -> object:
 
 _TOPICS: dict[Topic, Callable[[State], object]] = {
     "records": lambda state: history.token_of(state.db, state.required(Key.LAYOUT).step),
+    "check": _parts(Key.CHECK),
     "settings": _parts(Key.SETTINGS),
     "model": _parts(Key.MODEL),
     "aliases": _parts(Key.ALIASES),

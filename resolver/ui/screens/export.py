@@ -23,8 +23,10 @@ from resolver.ui.widgets.view import View
 
 _FORMATS = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet", "JSON lines": "jsonl"}
 _REFERENCE_FORMATS = {"RIS": "ris", "BibTeX": "bib"}
+_REPORT = "report"
 _FILES = {name: (it.title, it.purpose) for name, it in TABLES.items()} | {
     CHANGES: ("Changes", "The entities that are new, gone or changed since the last whole export."),
+    _REPORT: ("Report", "One web page to hand on: what was read, the check, and who decided what."),
     "log": ("Decision log", "What was decided, when, and by whom."),
     "model": ("Model", "What was learned here, as JSON, for another project or the command line."),
     WORKBOOK: ("Workbook", "One Excel file with every table of the result, each on its own sheet."),
@@ -58,6 +60,7 @@ def downloads(view: View) -> None:
         wishes = replace(wishes, fits_excel=found.fits_workbook)
     # Where the rows are events, each one survives, and that file says nothing.
     unwanted = (main, *["survivors"] * view.summary.grouped)
+    _card(view, _REPORT, wishes)
     with st.expander("Other files"):
         for what in (WORKBOOK, *view.ask(Project.table_names), CHANGES, "log", "model"):
             if what not in unwanted:
@@ -154,8 +157,10 @@ def _surely_fits(view: View, what: str, wishes: _Wishes) -> bool:
 
 def _download(view: View, what: str, title: str, wishes: _Wishes, primary: bool) -> None:
     project = view.project
-    suffix = {"model": "json", WORKBOOK: "xlsx"}.get(what) or wishes.format.of(what)
-    confirmed = "confirmed-" * (wishes.confirmed_only and what not in ("log", "model"))
+    suffix = {"model": "json", _REPORT: "html", WORKBOOK: "xlsx"}.get(what) or wishes.format.of(
+        what
+    )
+    confirmed = "confirmed-" * (wishes.confirmed_only and what not in ("log", "model", _REPORT))
     name = f"{file_stem(view.summary.name)}-{confirmed}{what}.{suffix}"
     # Without a byte order mark, Excel misreads the accents in a CSV file.
     options = {"confirmed_only": wishes.confirmed_only, "guard": wishes.guard, "bom": True}
@@ -169,7 +174,9 @@ def _download(view: View, what: str, title: str, wishes: _Wishes, primary: bool)
         type="primary" if primary else "secondary",
         width=240,
     )
-    if wishes.to_disk:
+    if what == _REPORT:
+        offer(project.report, mime="text/html")
+    elif wishes.to_disk:
         if st.button(f"Write {title}", width=240):
             path = project.path.parent / "exports" / project.key / name
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -24,8 +24,10 @@ def of_entity(view: View, entity: Entity) -> None:
     in_sentences(found.iloc[reading_order(found)])
 
 
-def in_sentences(mentions: pd.DataFrame) -> None:
+def in_sentences(mentions: pd.DataFrame, with_links: bool = True) -> None:
     """Each mention in its sentence, over where it stands and why it is linked."""
+    if not with_links:
+        mentions = mentions.assign(link="", evidence="")
     st.html(tag("div", *map(_quotation, mentions.to_dict("records")), kind="ec-text"))
 
 

@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from resolver.core.wording import counted
-from resolver.project import About, Project
+from resolver.project import About, Page, Project
 from resolver.ui.screens import edits, mentions
-from resolver.ui.widgets import changes, common, jobs, records, undo
+from resolver.ui.widgets import changes, common, curator, jobs, records, undo
 from resolver.ui.widgets.markup import plain, tag
 from resolver.ui.widgets.view import View
 
@@ -16,7 +16,7 @@ _ROUND = 10
 
 def question(view: View) -> None:
     project = view.project
-    waiting = project.questions(1)
+    waiting = project.hold_questions(1) if curator.who() else project.questions(1)
     if not waiting:
         st.success("No doubtful pair is left. A run with your answers may find new ones.")
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -24,10 +24,11 @@ def question(view: View) -> None:
             undo.take_back_answer(view)
         return
     left, right = waiting[0]
+    answer = partial(project.answer, left, right, keep_disagreement=True)
     with st.container(horizontal=True):
         answers = (
-            ("Same", "S", "check", partial(project.answer, left, right, True)),
-            ("Different", "D", "close", partial(project.answer, left, right, False)),
+            ("Same", "S", "check", partial(answer, True)),
+            ("Different", "D", "close", partial(answer, False)),
             ("Skip", "K", "skip_next", partial(project.skip, left, right)),
         )
         for label, shortcut, icon, change in answers:
@@ -43,22 +44,32 @@ def question(view: View) -> None:
             )
         undo.take_back_answer(view)
     edits.warn_of_unconfirming(view.ask(Project.preview_answer, left, right, True), "“Same”")
-    pair = project.records([left, right])
+    found = project.records([left, right])
+    pair(view, found)
+    reason = project.explain(left, right)
+    if (left, right) in project.second_questions():
+        common.muted("Another curator has answered this too. Your two answers will be compared.")
+        return
+    st.text(reason.sentence)
+    why = st.expander("Why?", key=view.lasting_key("why"), on_change="rerun")
+    if why.open:
+        with why:
+            records.likelihood(reason)
+            records.grounds(reason)
+            with st.container(horizontal=True):
+                for entity_id in dict.fromkeys(found.rows["entity_id"]):
+                    view.link("entity", plain(f"Open {entity_id}"), entity=entity_id)
+
+
+def pair(view: View, found: Page) -> None:
+    """Two records side by side, with their differences marked."""
     titles = [
         tag("span", row["record_id"], tag("small", row["source"]))
-        for row in pair.rows.to_dict("records")
+        for row in found.rows.to_dict("records")
     ]
-    values, reason = st.columns([3, 2], gap="large")
-    with values:
-        if view.content.sentences:
-            mentions.in_sentences(pair.values)
-        shown = pair.values[view.columns]
-        st.html(records.side_by_side(titles, shown, carried=view.summary.carried))
-    with reason:
-        records.explanation(project.explain(left, right))
-        with st.container(horizontal=True):
-            for entity_id in dict.fromkeys(pair.rows["entity_id"]):
-                view.link("entity", plain(f"Open {entity_id}"), entity=entity_id)
+    if view.content.sentences:
+        mentions.in_sentences(found.values, with_links=False)
+    st.html(records.side_by_side(titles, found.values[view.columns], carried=view.summary.carried))
 
 
 def header(view: View) -> None:
@@ -70,7 +81,7 @@ def header(view: View) -> None:
             f"{counted(view.summary.answers, 'answer')} so far, and "
             f"{counted(fresh, 'decision')} since the last run. "
             f"After about ten, {'learn from' if learns else 'resolve with'} them. "
-            "No pair is asked twice.",
+            "You are asked no pair twice.",
         )
         jobs.button(
             view,

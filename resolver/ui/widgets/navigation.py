@@ -26,11 +26,13 @@ PAGES = {
     "entity": ("One entity", "frame_inspect"),
     "mentions": ("Mentions", "ink_highlighter"),
     "review": ("Review pairs", "compare_arrows"),
+    "check": ("Check", "fact_check"),
     "compare": ("Compare with gold", "bar_chart"),
     "export": ("Export", "download"),
     "columns": ("Columns", "view_column"),
     "aliases": ("Aliases", "sync_alt"),
     "add": ("Add records", "playlist_add"),
+    "curators": ("Curators", "group"),
     "history": ("History", "history"),
 }
 LOGO = Path(__file__).parents[1] / "logo.svg"

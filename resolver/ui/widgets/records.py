@@ -191,10 +191,19 @@ def against_first(titles: Sequence[str], values: pd.DataFrame, carried: Collecti
 
 def explanation(reason: Reason) -> None:
     """One sentence on why records are together or apart, and each column's share in it."""
+    likelihood(reason)
+    st.text(reason.sentence)
+    grounds(reason)
+
+
+def likelihood(reason: Reason) -> None:
     if reason.probability is not None:
         likely = f"{percent(reason.probability)} likely the same"
         st.html(pill(likely, tone(reason.probability)))
-    st.text(reason.sentence)
+
+
+def grounds(reason: Reason) -> None:
+    """The decisions that apply, and the chart of each column's share."""
     for decision in reason.decisions:
         common.muted(f"Your decision: {decision}")
     if any(reason.shares.values()):

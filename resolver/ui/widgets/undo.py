@@ -35,9 +35,10 @@ def redo_button(view: View) -> None:
 
 
 def take_back_answer(view: View) -> None:
-    """Undo, but only of the curator's own answer or skip."""
+    """Undo, but only of the curator's own answer, skip or judgement."""
     summary = view.summary
-    own = summary.undo_action in ("answer", "skip") and summary.undo_by == view.project.who
+    is_answer = summary.undo_action in ("answer", "skip", "judge")
+    own = is_answer and summary.undo_by == view.project.who
     undo = partial(_step, view.project.undo, "Undone")
     view.button(
         "Take back", undo, _LATEST_STEP, icon=":material/undo:", shortcut="U", disabled=not own

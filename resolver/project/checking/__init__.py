@@ -1,0 +1,1 @@
+"""A check of a project: its draw, its judgements and its figures."""

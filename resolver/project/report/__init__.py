@@ -1,0 +1,1 @@
+"""The report on a project: one HTML file to hand on."""
