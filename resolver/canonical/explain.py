@@ -22,6 +22,7 @@ _REASONS = {
     "completion": "it spells out the shortened value that would otherwise win",
     "own": "many unrelated records share the value that would otherwise win",
     "count": "more records have it",
+    "whole": "the value that would otherwise win is masked or rounded",
     "repair": "it is the undamaged spelling of the value that would otherwise win",
     "damage": "the other is damaged text",
     "spelling": "more records spell it just so",
@@ -249,7 +250,7 @@ def _candidates(chooser: ColumnChooser, rule: ColumnRule, choice: Choice) -> tup
 def _sentence(chooser: ColumnChooser, rule: ColumnRule, choice: Choice) -> str:
     best, reasons = chooser.winners_with_reasons(rule)
     value, last = quoted(choice.value), reasons[-1]
-    if last in ("completion", "own", "repair"):
+    if last in ("completion", "own", "whole", "repair"):
         return f"{value} is chosen because {_REASONS[last]}."
     votes = chooser.votes(np.arange(len(chooser.values)))[best[0]]
     if rule.rule is Rule.CENTROID:

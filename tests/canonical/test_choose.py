@@ -149,3 +149,9 @@ def test_values_are_members_own_in_any_order_and_alone_as_in_the_table(rows, rul
 )
 def test_damaged_text_wins_no_tie(rule, values, expected):
     assert Table([values], {"kind": "name", "rule": rule}).values() == [expected]
+
+
+@pytest.mark.parametrize("remnant", ["XXXXXXXXX3931", "4.00638E+12"])
+def test_a_whole_code_wins_over_what_is_left_of_it(remnant):
+    cells = [[remnant, remnant, "4006381333931"], [remnant, remnant]]
+    assert Table(cells, {"kind": "code", "rule": "vote"}).values() == ["4006381333931", remnant]

@@ -27,7 +27,7 @@ from resolver.core.kinds import Kind
 from resolver.settings import Rule
 from resolver.tables.normalising.damage import are_damaged, repaired
 from resolver.tables.normalising.dates import parse_date
-from resolver.tables.texts import TYPE, matches
+from resolver.tables.texts import TYPE, flags, matches
 
 
 class ColumnChooser(Chooser):
@@ -101,6 +101,8 @@ class ColumnChooser(Chooser):
     def _improvements(self, rule: ColumnRule) -> Iterator[tuple[str, Callable[[Ints], Ints]]]:
         if rule.rule is Rule.VOTE and self.profile.weak and self.kind in (Kind.PHONE, Kind.EMAIL):
             yield "own", self._unshared
+        if rule.rule is Rule.VOTE and self.kind in (Kind.CODE, Kind.PHONE, Kind.EMAIL):
+            yield "whole", self._whole
         yield from super()._improvements(rule)
         if self.entities.version > 1 and not rule.ranks_records:
             yield "repair", self._undamaged
@@ -129,6 +131,19 @@ class ColumnChooser(Chooser):
         rivals, codes, _ = self._rivals(best, self._shared)
         own: Ints = rivals[~self._shared(codes)]
         return own
+
+    def _remnant(self, codes: Ints) -> Bools:
+        """Whether each value is masked or rounded, and so has no comparing form."""
+        texts = self.column.texts.take(self.index_codes[codes])
+        found = flags(pc.match_substring_regex(texts, r"(?i)[*•●#]|x[ ().-]*x|\de[+\d]"))
+        found[found] = self.forms(codes[found]) == ""
+        return found
+
+    def _whole(self, best: Ints) -> Ints:
+        """The values that have all their characters, where the winner does not."""
+        rivals, codes, _ = self._rivals(best, self._remnant)
+        whole: Ints = rivals[~self._remnant(codes)]
+        return whole
 
     def _damaged(self, codes: Ints) -> Bools:
         return are_damaged(self.column.texts.take(self.index_codes[codes]))

@@ -44,11 +44,12 @@ def number_form(text: str, decimal_comma: bool = False, unit: str = "") -> str:
         return str(seconds)
     if found := COORDINATE.fullmatch(text):
         return _written(_degrees(found))
-    if quantity := read_quantity(text, decimal_comma):
+    if quantity := read_quantity(text.removeprefix("-"), decimal_comma):
+        sign = "-" if text.startswith("-") and quantity.size else ""
         if not unit or units()[unit].base != units()[quantity.unit].base:
-            return quantity.token
+            return sign + quantity.token
         if units()[unit] != units()[quantity.unit] or re.search("[x×*/]", text):
-            return _written(round(quantity.size / units()[unit].factor, 6))
+            return sign + _written(round(quantity.size / units()[unit].factor, 6))
     amount = read_amount(text, decimal_comma)
     if not amount and (found := _AMONG_WORDS.fullmatch(text)):
         amount = read_amount(found["number"], decimal_comma)

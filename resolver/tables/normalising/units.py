@@ -11,11 +11,12 @@ from resolver.tables.normalising.wordlists import lines, words
 
 # Labels round what they convert: 1 lb is sold as 454 g.
 _AS_ON_LABELS = Context(prec=3)
-_NUMBER = r"(?:[1-9]/[2-8]|\d{1,9}(?:[.,]\d{1,6}){0,3}(?: 000)*|\.\d{1,6})"
+_NUMBER = r"(?:[1-9]/[2-8]|\d{1,9}(?:[.,]\d{3}){0,2}(?:[.,]\d{1,6})?(?: 000)*|\.\d{1,6})"
 # Not within a code or a number, but a script without spaces may come right before.
 _START = r"(?<![a-z0-9])(?<![a-z0-9][-/.,])"
 _END = r"(?![a-z0-9\u00df-\u052f]|['&][a-z]|-[a-z]*\d|\.[a-z])"
-_YEAR = re.compile(r"(?:1[5-9]|20)\d\d ?г\.")
+# A year in Russian, and "versus".
+_NO_QUANTITY = re.compile(r"(?:1[5-9]|20)\d\d ?г\.|\d+ v\. ")
 _OPENING_QUOTE = re.compile(r'(?<![\w.])"')
 
 
@@ -76,7 +77,7 @@ def with_quantities(text: str) -> str:
 
     def tokens(found: re.Match[str]) -> str:
         unit, count = found["unit"], found["times"] or found["after"]
-        if (quoted and unit == '"') or _YEAR.match(text, found.start()):
+        if (quoted and unit == '"') or _NO_QUANTITY.match(text, found.start()):
             return found[0]
         numbers = [found["low"], found["number"]]
         if found["times"] and units()[unit].base == "mm":  # Width by height.

@@ -148,6 +148,7 @@ FORMS = {
         "2 in 1 apollo 13": ['2 in 1 "Apollo 13"'],
         "отчет 1998 г": ["Отчёт 1998 г."],
         "a b": ["a; b"],
+        "local 34 v hale": ["Local 34 v. Hale"],
     },
 }
 
@@ -175,8 +176,8 @@ def test_the_columns_conventions_decide_ambiguous_values():
 
 def test_quantities_are_converted_to_the_columns_unit():
     litres = ColumnProfile("c", Kind.NUMBER, unit="l")
-    values = ["0,75 l", "750 ml", "0.75", "75 l", "750 g"]
-    assert normalise(values, litres) == ["0.75", "0.75", "0.75", "75", "750g"]
+    values = ["0,75 l", "750 ml", "0.75", "75 l", "750 g", "-50 cl"]
+    assert normalise(values, litres) == ["0.75", "0.75", "0.75", "75", "750g", "-0.5"]
 
 
 def test_a_mostly_masked_column_is_compared_by_what_it_shows():
