@@ -6,8 +6,9 @@ from resolver.canonical.results import Results, tables_of
 from resolver.core.wording import counted, quoted
 from resolver.errors import OutputError
 from resolver.tables.changes import CHANGES, changes_sentence
+from resolver.tables.databases.database import Inputs
 from resolver.tables.previous import LAST_ID
-from resolver.tables.writing.destinations import Destination, Inputs, ToFolder
+from resolver.tables.writing.destinations import Destination, ToFolder
 from resolver.tables.writing.files import SHEET_ROWS
 from resolver.tables.writing.formats import RESULTS, Format
 

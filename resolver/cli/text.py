@@ -145,10 +145,11 @@ def resolve(
 
 def _documents(files: Files) -> "list[File]":
     """A database's rows are read like those of a table's file."""
+    from resolver.tables.reading import read_table
     from resolver.tables.writing.files import table_bytes
 
     def as_file(source: Database) -> "File":
-        table = source.read()
+        table = read_table(source)
         return f"{table.name}.parquet", table_bytes(table.frame, "parquet")
 
     return [as_file(it) if isinstance(it, Database) else it for it in files]

@@ -12,6 +12,7 @@ from resolver.project.store.baseline import Baseline
 from resolver.project.store.state import Session, State
 from resolver.project.views import export_changes, exports
 from resolver.tables.changes import CHANGES, COLUMNS, Digester
+from resolver.tables.databases.database import Inputs
 from resolver.tables.references.columns import fields_of
 from resolver.tables.writing.destinations import Destination, destination
 
@@ -47,7 +48,7 @@ def export_all(
             raise InputError("The project has not been resolved yet. Run it first.")
         if to.format is not None and to.format.is_for_references:
             fields_of(state.attributes)
-        inputs = [session.path, *(it.database for it in origins.read(state))]
+        inputs: Inputs = [session.path, *(it.database for it in origins.read(state))]
         tables = _Tables(state, confirmed_only)
         notes = to.write(tables.frames, inputs)
         is_first = baseline.read(state) is None

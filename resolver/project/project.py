@@ -59,7 +59,7 @@ from resolver.settings import Settings
 from resolver.tables.alias_rows import frame_records
 from resolver.tables.databases.database import Database
 from resolver.tables.profile import ColumnProfile
-from resolver.tables.reading import to_records
+from resolver.tables.reading import read_tables, to_records
 from resolver.tables.records import Records
 from resolver.tables.table import Table
 
@@ -129,7 +129,7 @@ class Project:
             .with_options(other_names=other_names, each_row=each_row, total=total, by=by)
         )
         if isinstance(frame, Database):
-            read_from = [frame.read()]
+            read_from = read_tables([frame])
             frame = to_records(read_from, id, source, settings.reference)
         elif not isinstance(frame, Records):
             frame = frame_records(frame, id, source, settings.reference)

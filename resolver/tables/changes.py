@@ -7,6 +7,7 @@ out, because each run moves it a little for nearly every record.
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -53,6 +54,10 @@ def digests_of(tables: Mapping[str, Iterable[pd.DataFrame]]) -> Digests:
     for name, frames in tables.items():
         all("entity_id" in frame for frame in digester.passing(name, frames))
     return digester.digests()
+
+
+def by_entity(ids: Any, digests: NDArray[np.int64]) -> "pd.Series[int]":
+    return pd.Series(digests, pd.Index(ids, dtype=TEXT), dtype="int64")
 
 
 def hashes(texts: Strings) -> NDArray[np.uint64]:
@@ -117,5 +122,5 @@ def _row_digests(frame: pd.DataFrame) -> "pd.Series[int]":
     header = hashes(np.array([json.dumps(text.column_names)], dtype=object))
     cells = [it.cast(TYPE) for it in text.columns]
     rows = pc.binary_join_element_wise(*cells, pa.scalar("\x1f", TYPE)).to_numpy()
-    digests = pd.Series((hashes(rows) + header).view(np.int64), pd.Index(frame["entity_id"], TEXT))
+    digests = by_entity(frame["entity_id"].array, (hashes(rows) + header).view(np.int64))
     return digests[digests.index != ""]

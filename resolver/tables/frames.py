@@ -19,7 +19,9 @@ def as_pandas(value: Any) -> Any:
     if isinstance(value, pd.DataFrame):
         return value
     if isinstance(value, Database):
-        return value.read().frame
+        from resolver.tables.database_rows import read_database
+
+        return read_database(value).frame
     import narwhals as nw  # Slow to import, and seldom needed.
 
     frame = nw.from_native(value, pass_through=True)

@@ -49,7 +49,7 @@ def edition(
     if batch is None:
         batch = read_origins(state, source)
     elif isinstance(batch, Database):
-        batch = [batch.read()]
+        batch = read_tables([batch])
     given = [it if isinstance(it, tuple) else (source, it) for it in _listed(batch)]
     read = [(name, it, it.origin) for name, it in given if isinstance(it, Table) and it.origin]
     renames = dict(map or {})

@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from resolver.project.store import parts
 from resolver.project.store.keys import Key
 from resolver.project.store.numbering import entity_ids
 from resolver.project.store.state import State
-from resolver.tables.cells import TEXT
-from resolver.tables.changes import Digests
+from resolver.tables.changes import Digests, by_entity
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +27,8 @@ def read(state: State) -> Baseline | None:
     if entities is None or records is None:
         return None
     columns, members = dict(entities.arrays()), records.arrays()
-    ids = pd.Index(entity_ids(columns.pop("entity")), dtype=TEXT)
-    digests = {name: pd.Series(column, ids) for name, column in columns.items()}
+    ids = entity_ids(columns.pop("entity"))
+    digests = {name: by_entity(ids, column) for name, column in columns.items()}
     return Baseline(digests, members["record"], members["entity"])
 
 

@@ -7,8 +7,7 @@ from resolver.project.store import baseline
 from resolver.project.store.baseline import Baseline
 from resolver.project.store.numbering import entity_ids
 from resolver.project.store.state import State
-from resolver.tables.cells import TEXT
-from resolver.tables.changes import Digests, changes_frame, hashes
+from resolver.tables.changes import Digests, by_entity, changes_frame, hashes
 
 
 def present(state: State, digests: Digests) -> Baseline:
@@ -20,7 +19,7 @@ def present(state: State, digests: Digests) -> Baseline:
 def since_export(state: State, now: Baseline) -> pd.DataFrame:
     """The `changes` table. Before the first export, every entity is new."""
     was, last = np.full(len(now.records), "", dtype=object), baseline.read(state)
-    before: Digests = {"clusters": pd.Series([], pd.Index([], dtype=TEXT), np.int64)}
+    before: Digests = {"clusters": by_entity([], np.empty(0, np.int64))}
     if last is not None:
         rows, before = pd.Index(last.records).get_indexer(pd.Index(now.records)), last.digests
         was[rows >= 0] = entity_ids(last.entities[rows[rows >= 0]])

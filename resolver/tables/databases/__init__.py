@@ -1,1 +1,1 @@
-"""Read tables from databases and write results to them. SQLAlchemy is imported only when needed."""
+"""Name a database and connect to it. `database_rows` reads it, and `writing.database` writes."""

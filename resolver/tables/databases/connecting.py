@@ -57,7 +57,7 @@ def _engine(url: URL, writing: bool) -> Engine:
         )
     try:
         if url.get_driver_name() in _EXTRAS:
-            url = url.update_query_dict({"connect_timeout": str(CONNECT_SECONDS), **url.query})  # type: ignore[dict-item]
+            url = url.update_query_dict({"connect_timeout": str(CONNECT_SECONDS), **url.query})
         if url.get_driver_name() == "psycopg":
             url = url.update_query_dict({"client_encoding": "utf8"})
         if url.get_dialect().is_async:

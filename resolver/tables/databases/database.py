@@ -1,14 +1,12 @@
 """A database as a user names it. Light to import, for the command line."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypeAlias
 
 from resolver.errors import InputError
-
-if TYPE_CHECKING:
-    from resolver.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -40,11 +38,9 @@ class Database:
 
         return replace(self, url=urls.public(urls.parse(self.url)))
 
-    def read(self) -> "Table":
-        """The rows, as text."""
-        from resolver.tables.databases.reading import read_database
 
-        return read_database(self)
+Inputs: TypeAlias = Sequence[Path | Database]
+"""What was read, and so must not be replaced."""
 
 
 def is_url(path: object) -> bool:

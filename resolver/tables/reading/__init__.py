@@ -39,7 +39,7 @@ Note = Callable[[str], None]
 _GUESS = ReadOptions()
 
 
-def read_table(file: File, options: ReadOptions = _GUESS) -> Table:
+def read_table(file: File | Database, options: ReadOptions = _GUESS) -> Table:
     """The table in a file or a folder of Parquet files. `read_tables` reads a zip of several."""
     first, *others = _read_file(file, options)
     if others:
@@ -54,7 +54,7 @@ def read_tables(
     """The tables in these files. `note` is called with what was assumed, skipped or repaired."""
     tables = []
     for file in files:
-        for table in [file.read()] if isinstance(file, Database) else _read_file(file, options):
+        for table in _read_file(file, options):
             tables.append(table)
             if note is not None:
                 for text in (table.summary(), *table.notes):
@@ -62,7 +62,11 @@ def read_tables(
     return tables
 
 
-def _read_file(file: File, options: ReadOptions) -> list[Table]:
+def _read_file(file: File | Database, options: ReadOptions) -> list[Table]:
+    if isinstance(file, Database):
+        from resolver.tables.database_rows import read_database
+
+        return [read_database(file)]
     if options.header_row is not None and options.header_row < 0:
         raise InputError("The header row counts from 1; use 0 for a table without a header.")
     with opened(file) as source:
@@ -93,7 +97,7 @@ def _read_one(source: Input, options: ReadOptions) -> Table:
     if start.startswith(workbook.SIGNATURES):
         return workbook.read_workbook(source, options)
     if start.startswith(sqlite.SIGNATURE):
-        from resolver.tables.databases.reading import read_sqlite
+        from resolver.tables.database_rows import read_sqlite
 
         return read_sqlite(source.name, source.content, options.sheet)
     not_tables.refuse_binary(source.name, start)

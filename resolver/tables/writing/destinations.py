@@ -1,6 +1,6 @@
 """Where result tables go: files in a folder, or tables in a database. Light to import."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -8,14 +8,11 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from resolver.core.staging import check_outputs
 from resolver.errors import InputError
-from resolver.tables.databases.database import Database, is_url
+from resolver.tables.databases.database import Database, Inputs, is_url
 from resolver.tables.writing.formats import Format, output_paths
 
 if TYPE_CHECKING:
     from resolver.tables.writing.files import Frames
-
-Inputs: TypeAlias = Sequence[Path | Database]
-"""What was read, and so must not be replaced."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +49,12 @@ class ToDatabase:
         return urls.public(urls.parse(self.url)) + under
 
     def check(self, names: Iterable[str], inputs: Inputs) -> None:
-        from resolver.tables.databases.writing import check_tables
+        from resolver.tables.writing.database import check_tables
 
         check_tables(names, self.url, self.prefix, inputs)
 
     def write(self, tables: Mapping[str, "Frames"], inputs: Inputs) -> list[str]:
-        from resolver.tables.databases.writing import write_tables
+        from resolver.tables.writing.database import write_tables
 
         return write_tables(tables, self.url, self.prefix, inputs)
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from resolver.errors import InputError, ResolverError
 from resolver.tables.databases.database import Database
+from resolver.tables.reading import read_tables
 from resolver.tables.table import Table
 from resolver.ui.widgets import common, navigation, notices
 from resolver.ui.widgets.markup import plain, tag
@@ -61,7 +62,7 @@ def read(key: str, sources: list[Database], now: bool) -> list[Table]:
     if now:
         st.session_state.pop(_KEPT, None)
         with st.spinner("Reading"):
-            st.session_state[_KEPT] = (key, sources), [it.read() for it in sources]
+            st.session_state[_KEPT] = (key, sources), read_tables(sources)
     asked, found = st.session_state.get(_KEPT, (None, []))
     return list(found) if asked == (key, sources) else []
 
@@ -77,7 +78,7 @@ def _previewed(key: str, sources: list[Database]) -> list[Table]:
 
 
 def _sources(key: str, url: str) -> list[Database]:
-    from resolver.tables.databases.reading import table_names
+    from resolver.tables.database_rows import table_names
 
     def connect() -> list[str] | ResolverError:
         try:

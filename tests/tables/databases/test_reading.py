@@ -19,7 +19,7 @@ def quote(name):
 
 
 def rows(source):
-    return source.read().frame.to_numpy().tolist()
+    return read_table(source).frame.to_numpy().tolist()
 
 
 def test_values_arrive_as_the_database_shows_them(db):
@@ -43,7 +43,7 @@ def test_postgresql_keeps_zeros_and_dates_that_python_lacks(postgres):
 
 
 def test_every_text_survives_each_batch(db, monkeypatch):
-    monkeypatch.setattr("resolver.tables.databases.reading.BATCH_ROWS", 1)
+    monkeypatch.setattr("resolver.tables.database_rows.BATCH_ROWS", 1)
     monkeypatch.setattr("resolver.tables.databases.postgresql._BATCH_BYTES", 1)
     values = ", ".join(f"('{it}')" for it in TEXTS)
     db("CREATE TABLE t (v TEXT)", f"INSERT INTO t VALUES {values}, (NULL)")
@@ -56,11 +56,11 @@ def test_awkward_names_are_only_names(db):
         f"CREATE TABLE {quote(name)} ({columns})",
         f"INSERT INTO {quote(name)} VALUES ('1', '2', '3', '4')",
     )
-    assert Database(db.url, name).read().frame.to_dict("records") == [
+    assert read_table(Database(db.url, name)).frame.to_dict("records") == [
         dict(zip(AWKWARD, "1234", strict=True))
     ]
     with pytest.raises(InputError, match=r"has no table .* It has 'a\.b"):
-        Database(db.url, f"{quote(name)}; DROP TABLE x").read()
+        read_table(Database(db.url, f"{quote(name)}; DROP TABLE x"))
 
 
 def test_a_view_in_another_schema(postgres):
@@ -70,7 +70,7 @@ def test_a_view_in_another_schema(postgres):
 
 def test_a_query_as_people_type_it(db):
     query = "-- May\nWITH a AS (SELECT '5%; :x' AS v) SELECT v, v FROM a; -- done\n"
-    frame = Database(db.url, query=query).read().frame
+    frame = read_table(Database(db.url, query=query)).frame
     assert frame.to_dict("records") == [{"v": "5%; :x", "v (2)": "5%; :x"}]
 
 
@@ -90,7 +90,7 @@ def test_a_query_cannot_change_the_database(db, tmp_path):
         db("CREATE FUNCTION emptied() RETURNS int AS 'DELETE FROM t RETURNING v' LANGUAGE sql")
     for query in queries:
         with pytest.raises(InputError):
-            Database(db.url, query=query).read()
+            read_table(Database(db.url, query=query))
     assert (db("SELECT v FROM t"), db.tables()) == ([(1,)], ["t"])
     assert not (tmp_path / "copy.db").exists()
 
@@ -105,7 +105,7 @@ def test_a_query_cannot_change_the_database(db, tmp_path):
 def test_a_failure_in_the_middle_gives_no_part_of_the_rows(postgres, failing, said):
     query = f"SELECT i, CASE WHEN i = 9000 THEN {failing} END FROM generate_series(1, 20000) AS i"
     with pytest.raises(InputError, match=f"Cannot read from .*{said}"):
-        Database(postgres.url, query=query).read()
+        read_table(Database(postgres.url, query=query))
 
 
 def test_an_empty_table_is_named(db):
@@ -118,7 +118,7 @@ def test_reading_stops_at_the_limit(db, monkeypatch):
     monkeypatch.setattr("resolver.tables.limits.ROWS", 10)
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n"
     with pytest.raises(LimitError, match="10 rows"):
-        Database(db.url, query=endless).read()
+        read_table(Database(db.url, query=endless))
 
 
 @pytest.mark.parametrize("spelling", ["{user}:elk-77@{rest}", "{user}@{rest}?password=elk-77"])
@@ -126,15 +126,15 @@ def test_a_wrong_password_is_explained_and_not_repeated(postgres, spelling):
     user, rest = postgres.url.split("@")
     source = Database(spelling.format(user=user, rest=rest), "t")
     with pytest.raises(InputError, match="password authentication failed") as raised:
-        source.read()
+        read_table(source)
     assert "elk-77" not in "".join(traceback.format_exception(raised.value)) + f"{source!r}{source}"
 
 
 def test_the_password_comes_from_the_url_or_the_environment(postgres, monkeypatch):
     monkeypatch.delenv(urls.PASSWORD)
     with pytest.raises(InputError, match=urls.PASSWORD):
-        Database(postgres.url, query="SELECT 1").read()
-    table = Database(postgres.with_password, query="SELECT 1").read()
+        read_table(Database(postgres.url, query="SELECT 1"))
+    table = read_table(Database(postgres.with_password, query="SELECT 1"))
     assert postgresql.PASSWORD not in table.summary() + repr(table)
 
 
@@ -153,7 +153,7 @@ def test_a_url_that_cannot_work_is_explained(url, said, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(sys.modules, "pymysql", None)
     with pytest.raises(InputError, match=said) as raised:
-        Database(url, "t").read()
+        read_table(Database(url, "t"))
     assert "elk" not in str(raised.value)
     assert not list(tmp_path.iterdir())
 

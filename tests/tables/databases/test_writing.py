@@ -5,7 +5,8 @@ import pytest
 from resolver import Database, InputError
 from resolver.errors import OutputError
 from resolver.project import Project
-from resolver.tables.databases.writing import write_tables
+from resolver.tables.reading import read_table
+from resolver.tables.writing.database import write_tables
 from tests.tables.databases.test_reading import AWKWARD, TEXTS
 
 
@@ -18,7 +19,7 @@ def test_names_and_texts_come_back_as_they_went(db):
     prefix = 'a"; DROP 5% '
     for _ in range(2):
         assert write_tables({"t": frame}, db.url, prefix) == []
-        assert Database(db.url, prefix + "t").read().frame.equals(frame)
+        assert read_table(Database(db.url, prefix + "t")).frame.equals(frame)
 
 
 def test_numbers_are_numbers_and_blanks_are_null(db):

@@ -24,8 +24,7 @@ from resolver.core.wording import quoted
 from resolver.errors import OutputError
 from resolver.tables.databases import urls
 from resolver.tables.databases.connecting import connected, reason
-from resolver.tables.databases.database import Database
-from resolver.tables.writing.destinations import Inputs
+from resolver.tables.databases.database import Database, Inputs
 from resolver.tables.writing.files import Frames, arrow_batches
 
 _INSERT_ROWS = 10_000
@@ -90,6 +89,7 @@ class _Target:
         self.notes: list[str] = []
         schema, dot, rest = prefix.partition(".")
         in_schema = dot and schema in self.inspector.get_schema_names()
+        self.schema: str | None
         self.schema, self.prefix = (schema, rest) if in_schema else (None, prefix)
         self.longest = min(connection.dialect.max_identifier_length, 9999)
         if connection.dialect.name in ("mysql", "mariadb"):
@@ -160,7 +160,7 @@ class _Target:
     def _with_views(self, texts: list[str]) -> list[str]:
         """These names and queries, and the definitions of the views that they read."""
         schemas = self.inspector.get_schema_names() if texts else []
-        seen = set()
+        seen = set[tuple[str | None, str]]()
         for text in texts:
             for schema in (None, *(it for it in schemas if _mentions(text, it))):
                 for view in self.inspector.get_view_names(schema):
