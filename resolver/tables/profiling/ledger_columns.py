@@ -102,12 +102,18 @@ class LedgerColumn:
         if 2 * sum(bool(it.unit) and not is_currency(it.unit) for it in amounts) > len(amounts):
             return Money.NONE
         cents = 2 * sum(bool(_CENTS.search(it)) for it in self.sample) > len(self.sample)
-        marked = 2 * sum(bool(it.unit or it.side) for it in amounts) > len(amounts)
+        marked = self.is_marked
         by_header = next((it for sense, it in _MONEY.items() if sense in self.senses), None)
         is_label = self.profile.kind in (Kind.CODE, Kind.ROW_ID) and not (cents or marked)
         if is_label and not {"amount", "amt"} & set(words):  # "Invoice", "VAT"
             return Money.NONE
         return by_header or (Money.FIGURE if marked else Money.CENTS if cents else Money.NONE)
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether most of its values are amounts with a unit, or with CR or DR."""
+        amounts = [it for it in map(read_amount, self.sample) if it]
+        return 2 * sum(bool(it.unit or it.side) for it in amounts) > len(amounts)
 
     @property
     def is_event_date(self) -> bool:
@@ -139,10 +145,10 @@ class LedgerColumn:
             return Naming.ROLE
         if "named" in self.senses and "narrative" not in last:
             return Naming.NAMES
-        if "thing" in self.senses:
-            return Naming.NONE
-        if "narrative" in self.senses:
+        if "narrative" in self.senses and "thing" not in self.senses:
             return Naming.NARRATIVE
+        if self.senses & {"thing", "payment"}:  # "Project name", "Contract name"
+            return Naming.NONE
         is_name = self.profile.kind in (Kind.NAME, Kind.ORGANISATION) or "name" in self.senses
         return Naming.NAMES if is_name else Naming.WORDS
 

@@ -34,8 +34,8 @@ from resolver.tables.profiling.ledger_headers import party_noun
 from resolver.tables.records import Records
 
 LEAST_ROWS, LEAST_ROWS_WITH_ROLE = 20, 6
-# This share of the rows repeat a name. Most donors give once, so a role needs fewer.
-REPEATED, REPEATED_WITH_ROLE = 0.25, 0.03
+# This share of the rows repeat a name. Most donors give once, so plain headers need fewer.
+REPEATED, REPEATED_IF_PAID, REPEATED_WITH_ROLE = 0.25, 0.1, 0.03
 # A column belongs to the event if this share of a party's further rows have another value in it.
 LOOSE = 0.5
 # A party's detail changes in at most this share of its further rows.
@@ -92,11 +92,14 @@ class Ledger:
         if not self._amounts:
             return []
         names = self._names()
-        repeated = [it for it in names if repetition(_keys(it)) >= REPEATED_WITH_ROLE]
         found = []
-        for name in (it for it in repeated if self._changes(_keys(it)) >= LOOSE):
-            sure = name is names[0] and self._is_sure(name)
-            if sure or _naming(name) >= Naming.NAMES:
+        for name in names:
+            keys, is_first = _keys(name), name is names[0]
+            recurs = repetition(keys) >= REPEATED_WITH_ROLE and self._changes(keys) >= LOOSE
+            sure = is_first and (
+                self._is_asked_for(name, recurs) or (recurs and self._is_sure(name))
+            )
+            if sure or (recurs and _naming(name) >= Naming.NAMES):
                 found.append(replace(self._party(name), sure=sure))
         return found
 
@@ -156,13 +159,20 @@ class Ledger:
     def _occasions(self) -> Ints:
         return _keys([*self._amounts, *self._dates])
 
+    def _is_asked_for(self, name: list[LedgerColumn], recurs: bool) -> bool:
+        """Whoever asks for totals means the party's, even in a few rows."""
+        is_party = recurs or _naming(name) in (Naming.ROLE, Naming.NARRATIVE)
+        is_totalled = any(it.totalled for it in self._amounts)
+        return is_totalled and is_party and not self._names_each_row(name, Money.PAYMENT, False)
+
     def _is_sure(self, name: list[LedgerColumn]) -> bool:
         keys, naming = _keys(name), _naming(name)
         money = max(it.money for it in self._amounts)
         is_plain = naming is Naming.ROLE and money >= Money.FIGURE and bool(self._dates)
         if len(keys) < (LEAST_ROWS_WITH_ROLE if is_plain else LEAST_ROWS) or variety(keys) < 3:
             return False
-        if repetition(keys) < (REPEATED_WITH_ROLE if is_plain else REPEATED):
+        is_paid = money is Money.PAYMENT and naming is Naming.NAMES
+        if not is_plain and repetition(keys) < (REPEATED_IF_PAID if is_paid else REPEATED):
             return False
         if self._names_each_row(name, money, is_plain) or self._sources_overlap():
             return False
@@ -179,7 +189,10 @@ class Ledger:
         if money is Money.PAYMENT:
             return naming >= Naming.NAMES or dated
         if money is Money.FIGURE:
-            return is_party and (varied >= LOOSE or naming is Naming.ROLE)
+            is_statement = dated and len(self._amounts) == 1 and self._amounts[0].is_marked
+            return (is_party or (is_statement and len(self._names()) == 1)) and (
+                varied >= LOOSE or naming is Naming.ROLE
+            )
         if money is Money.PRICE:
             return dated and varied >= STEADY and (is_person or naming is Naming.ROLE)
         is_misspelled = is_party and len(self._amounts) <= 3 and variants(name[0].column) >= 3

@@ -1,5 +1,6 @@
 from random import Random
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -152,6 +153,12 @@ def test_settings_that_ask_for_duplicate_rows(settings):
     profiles = profile(table(date=day, supplier=firm, amount=money), settings)
     assert entity_columns(profiles) == ("date", "supplier", "amount")
     assert not is_grouped(profiles)
+
+
+def test_asking_for_totals_groups_even_a_few_rows():
+    records = table(payee=firm, amount=money).take(np.arange(3))
+    assert not is_grouped(profile(records))
+    assert entity_columns(profile(records, Settings(total=("amount",)))) == ("payee",)
 
 
 def test_an_ignored_column_is_never_part_of_the_party():
