@@ -64,11 +64,13 @@ def _folded(table: Table, id: str, listed: Bools, may_add_column: bool) -> Table
     rows = own[own[id].duplicated(keep=False)]
     if rows.empty or own[id].value_counts().median() > _MOST_USUAL_ROWS:
         return table
-    is_main = np.any([rows[it].str.strip().str.lower().isin(_MAIN_ROW) for it in rows], axis=0)
+    is_main = np.any(
+        [rows[it].str.strip().str.lower().isin(_MAIN_ROW) for it in rows.columns], axis=0
+    )
     rows = rows.iloc[np.argsort(~is_main, kind="stable")]
     ids, leads = rows[id], ~rows[id].duplicated()
-    differing = {it: int((rows[it].groupby(ids).nunique() > 1).sum()) for it in rows}
-    varying = [it for it in rows if differing[it]]
+    differing = {it: int((rows[it].groupby(ids).nunique() > 1).sum()) for it in rows.columns}
+    varying = [it for it in rows.columns if differing[it]]
     naming = _name_columns(rows, differing) if may_add_column else []
     cells = {it: _joined(rows[it], ids) for it in varying if it not in naming}
     if naming:
@@ -100,7 +102,7 @@ def _name_columns(rows: pd.DataFrame, differing: dict[str, int]) -> Sequence[str
     """The column of the name that differs within ids, or the columns of its parts in order."""
     worded = [
         it
-        for it in rows
+        for it in rows.columns
         if not says_other_names(it) and rows[it].str.contains(r"[^\d\s.,:/+-]").any()
     ]
     parts = [it for part in ("given", "family") for it in worded if header_hint(it) == part]
