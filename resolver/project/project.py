@@ -352,7 +352,10 @@ class Project:
 
     # Two curators.
 
-    hold_questions = command(review.hold_questions)
+    def hold_questions(self, n: int = 10) -> list[tuple[str, str]]:
+        """As `questions`, and other curators get different pairs for a quarter of an hour."""
+        return review.questions(self._session, n, hold=True)
+
     overlap = query(second_opinions.overlap)
     second_questions = query(second_opinions.second_questions)
     agreement = query(second_opinions.agreement)

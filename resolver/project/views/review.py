@@ -19,13 +19,8 @@ from resolver.tables.lining_up import is_grouped
 _RESERVE = 5_000
 
 
-def questions(session: Session, count: int) -> list[tuple[str, str]]:
-    return curators.assigned(session, _open_pairs, count, False, _ids)
-
-
-def hold_questions(session: Session, n: int = 10) -> list[tuple[str, str]]:
-    """As `questions`, and other curators get different pairs for the next quarter of an hour."""
-    return curators.assigned(session, _open_pairs, n, True, _ids)
+def questions(session: Session, count: int, hold: bool = False) -> list[tuple[str, str]]:
+    return curators.assigned(session, _open_pairs, count, hold, _ids)
 
 
 def _ids(state: State, pair: Task) -> tuple[str, str]:
