@@ -20,6 +20,7 @@ from resolver.canonical.sets import FilledSet
 from resolver.core.arrays import Bools, Ints, Strings
 from resolver.core.threads import map_columns
 from resolver.settings import Rule
+from resolver.tables.header_parts import unit_column
 from resolver.tables.lining_up import lined_up
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.records import Records
@@ -77,11 +78,13 @@ class Canonical:
 
     @cached_property
     def figures(self) -> dict[str, Strings | Ints]:
-        """What a party's row shows besides its values: the unread amounts, and its dates."""
+        """What a party's row shows besides its values: currencies, unread amounts and dates."""
         profiles = self.entities.profiles
-        found: dict[str, Strings | Ints] = {
-            f"unread_{name}": it.unread for name, it in self.sums.items() if profiles[name].event
-        }
+        found: dict[str, Strings | Ints] = {}
+        for name in (it for it in self.sums if profiles[it].event):
+            if unit_column(name, list(profiles)):
+                found[f"currency_{name}"] = self.sums[name].units
+            found[f"unread_{name}"] = self.sums[name].unread
         for name in (it.name for it in profiles.values() if it.event == "date"):
             found["first_date"], found["last_date"] = first_and_last(self.entities, name)
         return found

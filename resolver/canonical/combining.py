@@ -71,6 +71,8 @@ class Sums:
     """Per record, whether its cell is part of a total."""
     unread: Ints
     """Per entity, how many of its cells are no amount."""
+    units: Strings
+    """Per entity, the currency or unit of its total, if it has just one."""
     left_out: LeftOut
 
     @classmethod
@@ -88,11 +90,13 @@ class Sums:
             own[key // width][names[key % width]] = style._replace(number=number)
 
         totals, mixed = np.full(entities.count, "", object), np.zeros(entities.count, bool)
+        only = totals.copy()
         for label, found in own.items():
             if len(found.keys() - {""}) <= 1:
                 total = add_up(np.zeros(len(found), int), _numbers(found.values()), 1)[0]
                 amount = found[max(found)]._replace(number=total)
                 totals[label] = write_amount(amount, profile.decimal_comma)
+                only[label] = currency_label(max(found))
             elif profile.event:
                 each = (Amount(it.number, unit, currency_label(unit)) for unit, it in found.items())
                 totals[label] = SEPARATOR.join(
@@ -103,7 +107,7 @@ class Sums:
         unread = np.bincount(entities.labels[amounts.unread], minlength=entities.count)
         example = min(column.values[column.codes[amounts.unread]], default="")
         left_out = LeftOut(name, int(unread.sum()), example, int(mixed.sum()))
-        return cls(totals, amounts.read & ~mixed[entities.labels], unread, left_out)
+        return cls(totals, amounts.read & ~mixed[entities.labels], unread, only, left_out)
 
 
 def _numbers(amounts: Iterable[Amount]) -> Strings:

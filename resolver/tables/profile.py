@@ -28,6 +28,7 @@ from resolver.tables.normalising.remnants import shown_digits
 from resolver.tables.numbered import numbered_sets
 from resolver.tables.profiling.amount_styles import with_amount_style
 from resolver.tables.profiling.guessing import Guess, guess_kind, guess_name_part, header_hint
+from resolver.tables.profiling.ledger_columns import Naming
 from resolver.tables.profiling.other_names import with_other_names
 from resolver.tables.profiling.pairing import joined, paired_columns
 from resolver.tables.profiling.parties import Ledger
@@ -129,6 +130,9 @@ def _as_ledger(ledger: Ledger, settings: Settings) -> tuple[dict[str, ColumnProf
         return found, settings
     for name in found.keys() - party.columns:
         found[name] = replace(found[name], evidence=False, reason=CARRIED)
+    for it in ledger.columns:
+        if it.name in party.columns and it.naming is Naming.NARRATIVE:
+            found[it.name] = replace(found[it.name], narrative=True)
     for name, event in party.events.items():
         found[name] = replace(found[name], event=event)
         if event == "amount" and settings.column(name).kind is None:

@@ -145,6 +145,12 @@ def test_what_other_cells_and_the_header_say_about_an_amount(columns, expected):
     assert rows(totals, "currency", "total") == expected
 
 
+def test_a_row_names_the_currency_that_a_column_gives():
+    frame = {"payee": ["Acme", "Birch"], "amount": ["5", "7"], "currency": ["eur", "GBP"]}
+    entities = results(frame, total=("amount",)).table("entities")
+    assert rows(entities, "amount", "currency_amount") == [["5", "EUR"], ["7", "GBP"]]
+
+
 def test_totals_are_numbers_in_excel_and_plain_in_csv():
     found = results(INVOICES, total=("amount",))
 

@@ -38,7 +38,7 @@ class Entity:
     confirmed: bool
     flagged: bool
     figures: dict[str, Any]
-    """Of a party: `first_date`, `last_date`, and `unread_COL` for each column that is added up."""
+    """Of a party: `first_date`, `last_date`, and each total's `unread_COL` and `currency_COL`."""
 
 
 def entity(state: State, entity_id: str, offset: int = 0, limit: int | None = 200) -> Entity:
@@ -64,7 +64,7 @@ def entity(state: State, entity_id: str, offset: int = 0, limit: int | None = 20
         differs=cells.ne("") & cells.ne(canonical[state.attributes]),
         confirmed=bool(about["confirmed"]),
         flagged=bool(about["flagged"]),
-        figures=about.filter(regex="^(first_date$|last_date$|unread_)").to_dict(),
+        figures=about.filter(regex="^(first_date$|last_date$|unread_|currency_)").to_dict(),
     )
 
 

@@ -56,6 +56,8 @@ class ColumnProfile:
     merged: bool = False
     # Set if the table is grouped by its party, and this column describes the row and not the party.
     event: Event | None = None
+    # Whether it names the party as a bank statement does, among dates and reference numbers.
+    narrative: bool = False
     # Whether amounts marked DR are negative, as they are where none is marked CR.
     debit_negative: bool = False
     # The column that says whether each of this column's amounts is a debit or a credit.

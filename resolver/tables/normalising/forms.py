@@ -1,8 +1,10 @@
 """Comparing forms. They serve only for matching: what is stored and exported stays as typed."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -15,6 +17,7 @@ from resolver.tables.normalising.folding import fold
 from resolver.tables.normalising.identifiers import code_form, email_form
 from resolver.tables.normalising.members import MEMBERS, members
 from resolver.tables.normalising.names import generations, name_form, nicknames
+from resolver.tables.normalising.narratives import without_references
 from resolver.tables.normalising.numbers import number_form
 from resolver.tables.normalising.phones import phone_form
 from resolver.tables.normalising.phrases import (
@@ -57,6 +60,8 @@ def normalise(values: Sequence[str], profile: ColumnProfile) -> list[str]:
 
     This is for a few values; `normalise_column` is quicker for many.
     """
+    if profile.narrative:
+        values = without_references(pa.array(values, TYPE)).to_pylist()
     form, weak = _evidence_form(profile), _weak_forms(profile)
     forms = ("" if profile.is_placeholder(value) else form(repaired(value)) for value in values)
     return ["" if it in weak else it for it in forms]
@@ -64,6 +69,11 @@ def normalise(values: Sequence[str], profile: ColumnProfile) -> list[str]:
 
 def normalise_column(column: Column, profile: ColumnProfile) -> pa.Array:
     """What `normalise` makes of the column's distinct values."""
+    if profile.narrative:
+        names = without_references(column.texts).dictionary_encode()
+        places, values = np.asarray(names.indices), np.array(names.dictionary.to_pylist(), object)
+        shorter = Column(column.name, places[column.codes], values)
+        return normalise_column(shorter, replace(profile, narrative=False)).take(places)
     empty = profile.placeholders_in(column)
     if profile.shown_digits:
         return pa.array(normalise(column.values.tolist(), profile), TYPE)

@@ -15,6 +15,7 @@ from resolver.tables.column import Column
 from resolver.tables.header_parts import is_coordinate
 from resolver.tables.normalising.amounts import is_currency, read_amount
 from resolver.tables.normalising.column_profile import ColumnProfile
+from resolver.tables.normalising.narratives import without_references
 from resolver.tables.numbered import header_words
 from resolver.tables.profiling.ledger_headers import WORDED, is_address, senses
 
@@ -75,11 +76,11 @@ class LedgerColumn:
     @cached_property
     def keys(self) -> Ints:
         """For each row a number for its value, whatever its case and punctuation; -1 for none."""
-        # A statement adds the day or a reference to the merchant's name.
-        dropped = r"[^\pL\pM]+" if self.naming is Naming.NARRATIVE else r"[^\pL\pM\pN]+"
         texts = self.column.texts
+        if self.naming is Naming.NARRATIVE:
+            texts = without_references(texts)
         if self.profile.kind in (*WORDED, Kind.ADDRESS, Kind.EMAIL, Kind.PHONE):
-            texts = pc.replace_substring_regex(pc.utf8_lower(texts), dropped, "")
+            texts = pc.replace_substring_regex(pc.utf8_lower(texts), r"[^\pL\pM\pN]+", "")
         numbers = np.asarray(texts.dictionary_encode().indices, np.int64)
         return np.where(np.asarray(pc.equal(texts, "")), -1, numbers)[self.column.codes]
 

@@ -38,7 +38,9 @@ def totals(entity: Entity, names: Sequence[str]) -> None:
     """An entity's totals, each with the amounts that could not be read, and a party's dates."""
     pills = []
     for name in (it for it in names if entity.canonical[it] or entity.figures.get(f"unread_{it}")):
-        pills.append(pill(f"Total {shorten(name, 40)}: {entity.canonical[name] or 'none'}", "good"))
+        total, currency = entity.canonical[name] or "none", entity.figures.get(f"currency_{name}")
+        total += f" {currency}" * bool(currency and currency not in total)
+        pills.append(pill(f"Total {shorten(name, 40)}: {total}", "good"))
         if unread := entity.figures.get(f"unread_{name}"):
             pills.append(pill(f"{counted(unread, 'amount')} not read", "bad"))
     if first := entity.figures.get("first_date"):

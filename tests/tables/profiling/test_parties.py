@@ -6,6 +6,7 @@ import pytest
 
 from resolver.settings import Settings
 from resolver.tables.lining_up import entity_columns, is_grouped
+from resolver.tables.normalising.forms import normalise, normalise_column
 from resolver.tables.profile import profile
 from resolver.tables.profiling.goals import party_notes, suggest_goal
 from resolver.tables.records import Records
@@ -159,6 +160,14 @@ def test_asking_for_totals_groups_even_a_few_rows():
     records = table(payee=firm, amount=money).take(np.arange(3))
     assert not is_grouped(profile(records))
     assert entity_columns(profile(records, Settings(total=("amount",)))) == ("payee",)
+
+
+def test_a_statements_references_are_not_compared():
+    records = table(Date=day, Description=on_statement, Amount=money)
+    column, found = records.distinct("Description"), profile(records)[1]
+    forms = normalise_column(column, found).to_pylist()
+    assert len(set(forms)) == len(FIRMS)
+    assert forms == normalise(list(column.values), found)
 
 
 def test_an_ignored_column_is_never_part_of_the_party():
