@@ -66,4 +66,6 @@ def test_a_partial_file_is_asked_about_and_its_own_ids_can_be_named(server, page
     expect(button(page, "Refresh the project")).to_have_count(0)
     page.get_by_text("The file is complete: remove the 3 records it lacks").click()
     button(page, "Refresh the project").click()
-    expect(page.get_by_text("0 records added, 1 changed and 3 removed.")).to_be_visible()
+    expect(
+        page.get_by_text("0 records added, 1 changed and 3 removed.", exact=True)
+    ).to_be_visible()

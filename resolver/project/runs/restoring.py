@@ -50,11 +50,10 @@ def _with_decisions(
     entries: list[Entry], state: State, update: Update, returning: Returning, placed: Placed
 ) -> list[Entry]:
     """A restored decision takes the place of what the removal had left of it."""
-    restored = list(_decisions(state, update, returning, placed))
     confirmed = defaultdict[tuple[int, int], list[Decision]](list)
     by_step = defaultdict[int, list[Decision]](list)
-    for it in restored:
-        (confirmed[it.step, it.place] if it.confirmed else by_step[it.step]).append(it)
+    for back in _decisions(state, update, returning, placed):
+        (confirmed[back.step, back.place] if back.confirmed else by_step[back.step]).append(back)
 
     result: list[Entry] = []
     for it in entries:

@@ -6,6 +6,7 @@ All of it is read from the history, so a record that was forgotten comes back as
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -207,7 +208,8 @@ def _withdrawn(
     left_at = dict(zip(positions.tolist(), (removed_at.get(it) for it in ids), strict=True))
     for entry, step in stored:
         if any(0 < (left_at[at] or 0) <= step for at in _named(entry)):
-            yield entry, ledger.renumbered(entry, lambda at: now[np.searchsorted(positions, at)])
+            by_rows = ledger.renumbered(entry, lambda at: now[np.searchsorted(positions, at)])
+            yield entry, cast(Decision | Skip, by_rows)
 
 
 def _named(entry: Decision | Skip) -> tuple[int, ...]:

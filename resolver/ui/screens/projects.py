@@ -124,8 +124,8 @@ def _rename(home: Home, listing: Listing) -> None:
 @st.dialog("Delete this project?")
 def _delete(home: Home, listing: Listing) -> None:
     st.write(
-        f"“{plain(listing.name)}” would be gone for good, with its records and every decision. "
-        "Download it first if you may want it back."
+        f"“{plain(listing.name)}” would be gone for good, with its records, every decision and "
+        "any exports in the projects folder. Download it first if you may want it back."
     )
     with st.container(horizontal=True):
         if st.button("Keep it"):
