@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from threading import Lock
 
 from resolver.core.wording import quoted
 from resolver.errors import InputError
@@ -15,10 +14,8 @@ from resolver.tables.reading.layout import Row
 from resolver.tables.reading.splitting import cells_of
 from resolver.tables.table import SEPARATORS
 
-# Where CleverCSV cannot tell, the one that is rarer in prose is the separator.
+# Where two fit equally well, the one that is rarer in prose is the separator.
 _CANDIDATES = "\t;|,"
-_SNIFFED_CHARACTERS = 20_000
-_SNIFFING = Lock()  # CleverCSV changes a global limit while it works.
 
 
 def asked_separator(text: str) -> str:
@@ -45,15 +42,15 @@ def find_separator(lines: Sequence[str], quotes: bool | None, header_is_first: b
         rows = list(islice(_rows(lines, separator, quotes), layout.HEAD_ROWS))
         if not rows or not _is_list(rows, separator, header_is_first):
             fitting[character] = separator
-    if len(fitting) > 1:
-        from clevercsv import Detector  # Slow to import.
+    if len(fitting) < 2:
+        return next(iter(fitting.values()), "")
+    # Slow to import. Its whole detector is not used: that takes minutes on some long cells.
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.dialect import SimpleDialect
 
-        sample = (text.replace('"', "") if quotes is False else text).replace("\0", "")
-        with _SNIFFING:
-            dialect = Detector().detect(sample[:_SNIFFED_CHARACTERS], fitting)
-        if dialect is not None and dialect.delimiter in fitting:
-            return fitting[dialect.delimiter]
-    return next(iter(fitting.values()), "")
+    quote = "" if quotes is False else '"'
+    scores = {it: pattern_score(text, SimpleDialect(it, quote, "")) for it in fitting}
+    return fitting[max(scores, key=scores.__getitem__)]
 
 
 def with_space(lines: Sequence[str], character: str) -> str:

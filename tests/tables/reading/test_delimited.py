@@ -170,6 +170,12 @@ def test_one_column_whose_values_hold_separators(values):
     assert cells(read("\n".join(["value", *values]))) == [["value"], *([v] for v in values)]
 
 
+@pytest.mark.parametrize("value", ["1,5", "Lee, Ann", "a." * 9000 + "!,x"], ids=range(3))
+def test_semicolons_around_values_that_all_hold_a_comma(value):
+    rows = [["ref", "price, net"], ["a", value], ["b", value]]
+    assert cells(read(saved(rows, ";"))) == rows
+
+
 def test_title_over_one_column():
     assert cells(read("Our suppliers\n\ncompany\nAcme\nZenith\n")) == [
         ["company"],
