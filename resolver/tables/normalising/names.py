@@ -99,8 +99,10 @@ def _affixes() -> frozenset[str]:
 def _couple_form(text: str, part: NamePart | None) -> str:
     """Two people's given names as one word that is neither's, then their family names; or "".
 
+    The word is spelled backwards, so that it contains neither name and a typo is still one edit.
+
     >>> _couple_form("mary & john smith", "full")
-    'bothjohnmary smith'
+    'bothyramnhoj smith'
     """
     family, comma, rest = text.partition(",")
     shared = split(family) if comma and not _JOINER.search(family) else []
@@ -119,7 +121,7 @@ def _couple_form(text: str, part: NamePart | None) -> str:
         if len([it for it in halves[0] if it not in titles]) > 1 and len(halves[0][-1]) > 1:
             shared.append(halves[0].pop())
     given = sorted(next((it for it in half if it not in titles), "") for half in halves)
-    return " ".join(["both" + "".join(given), *sorted(set(shared))])
+    return " ".join(["both" + "".join(given)[::-1], *sorted(set(shared))])
 
 
 def _without_affixes(text: str, part: NamePart | None) -> list[str]:

@@ -23,7 +23,7 @@ FORMS = {
         "tom hale jr": ["Tom Hale Jr.", "Hale, Tom, Jnr", "Hale Jr., Tom", "Hale, Jr., Tom"],
         "tom hale iii": ["Tom Hale III", "Tom Hale, 3rd"],
         "r b smith": ["R.B. Smith", "Smith, R. B."],
-        "bothanneric berg": ["Eric & Ann Berg", "Berg, Ann and Eric", "Ann Berg + Eric Berg"],
+        "bothcirenna berg": ["Eric & Ann Berg", "Berg, Ann and Eric", "Ann Berg + Eric Berg"],
         "both berg": ["Mr and Mrs Berg"],
         "eric berg sons": ["Eric Berg & Sons"],
         "ann lee | олег ким": ["Олег Ким ::: Lee, Ann", "Ann Lee\nОлег Ким\nn/a"],
