@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
@@ -64,6 +65,8 @@ def _engine(url: URL, writing: bool) -> Engine:
             raise InputError(
                 f"The driver {quoted(url.get_driver_name())} is asynchronous: name another."
             )
+        if url.get_driver_name() == "pymysql":
+            return create_engine(url, poolclass=NullPool, connect_args={"conv": _mysql_types()})
         return create_engine(url, poolclass=NullPool)
     except NoSuchModuleError:
         raise InputError(
@@ -75,6 +78,13 @@ def _engine(url: URL, writing: bool) -> Engine:
         raise InputError(f"The database driver {driver} is missing. Install {how}.") from None
     except (SQLAlchemyError, ValueError) as error:
         raise InputError(f"The database URL cannot be used: {reason(error, url)}.") from None
+
+
+def _mysql_types() -> dict[object, object]:
+    """PyMySQL's converters, but a TIME stays as it is shown, and a BIT is a number."""
+    pymysql = import_module("pymysql")
+    kinds = pymysql.constants.FIELD_TYPE
+    return {**pymysql.converters.conversions, kinds.TIME: str, kinds.BIT: int.from_bytes}
 
 
 def _sqlite(file: Path, writing: bool) -> sqlite3.Connection:

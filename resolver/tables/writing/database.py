@@ -91,7 +91,7 @@ class _Target:
         in_schema = dot and schema in self.inspector.get_schema_names()
         self.schema: str | None
         self.schema, self.prefix = (schema, rest) if in_schema else (None, prefix)
-        self.longest = min(connection.dialect.max_identifier_length, 9999)
+        self.longest = connection.dialect.max_identifier_length
         if connection.dialect.name in ("mysql", "mariadb"):
             self.longest = 64  # The dialect gives the limit of an alias.
         self.input_sql = self._with_views(
@@ -107,7 +107,10 @@ class _Target:
             return None
         if any(_mentions(sql, name) for sql in self.input_sql):
             raise OutputError(f"Writing {quoted(name)} would replace the input. {_OTHER_PREFIX}")
-        columns = [it["name"] for it in self.inspector.get_columns(name, self.schema)]
+        table = sa.Table(name, sa.MetaData(), schema=self.schema, quote=True)
+        no_rows = sa.select(sa.literal_column("*")).select_from(table).where(sa.false())
+        with self.connection.execute(no_rows) as result:
+            columns = [it[0] for it in result.cursor.description]
         try:
             marks = [it["name"] for it in self.inspector.get_check_constraints(name, self.schema)]
         except NoSuchTableError:  # SQLite has a table of this name in another letter case.
