@@ -56,11 +56,11 @@ def test_two_curators_get_different_pairs_and_settle_a_shared_one(server, browse
     ann, bob = pages = new_page(browser), new_page(browser)
     for page, name in zip(pages, ("Ann", 'Bob "B"; é'), strict=True):
         visit(page, server.url("curators", project=project.key))
-        page.get_by_label("Your name").fill(name)
+        page.get_by_role("textbox", name="Your name").fill(name)
         page.keyboard.press("Enter")
         page.wait_for_function("document.cookie.includes('entity-curator-name')")
         visit(page, server.url("review", project=project.key))
-        expect(page.get_by_label("Your name")).to_have_value(name)
+        expect(page.get_by_role("textbox", name="Your name")).to_have_value(name)
     hers, his = (set(it.locator(".ec-table tr").first.inner_text().split()) for it in pages)
     assert len(hers | his) == 4
 

@@ -30,6 +30,8 @@ def test_a_project_is_made_from_standard_input_run_and_exported(cli, monkeypatch
     assert [status[it] for it in ("records", "entities", "decisions_since_run")] == [8, 5, 1]
     cli("run p.curator")
     assert "decisions since run  0\n" in cli("status p.curator").out
+    cli("report p.curator --out report.html")
+    assert "has not been checked" in Path("report.html").read_text("utf-8")
     cli("export p.curator --out out --confirmed-only --format parquet")
     assert len(pd.read_parquet("out/clusters.parquet")) == 3
     assert "each entity as new" in cli("export p.curator --out out --format xlsx").err

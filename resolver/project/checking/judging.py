@@ -30,7 +30,9 @@ def judge(
         replaced = _replaced(state, earlier)
         before = state.supposing(state.clustering, ledger=_without(state.ledger, replaced))
         if same is None:
-            step = state.step("judge", f"Could not judge {record_id}", records=[str(record_id)])
+            step = state.step(
+                "judge", f"Skipped {record_id} in the check", records=[str(record_id)]
+            )
             outcome, moved = None, 0
         else:
             others = _judged_others(state, drawn, as_ids(same), record_id)

@@ -8,7 +8,11 @@ from resolver.constraints import Origin
 from resolver.project import Project
 from resolver.project.runs.inputs import Inputs
 from resolver.project.store.keys import Key
-from tests.project.tables import GROUPS, HANA, edition, everything, frame, groups
+from resolver.text.columns import SETTINGS
+from resolver.text.corpus import read_mentions
+from resolver.text.samples import documents
+from tests.project.tables import GROUPS, HANA, edition, entity_ids, everything, frame, groups
+from tests.text.needs import needs_model
 
 
 def judge(project, items, truth=GROUPS):
@@ -179,3 +183,27 @@ def test_bad_arguments_change_nothing(project):
     with pytest.raises(InputError, match="not among the others"):
         project.judge(item.record_id, [item.record_id])
     assert project.revision == revision
+
+
+def test_a_spelling_that_is_ticked_brings_all_its_rows(tmp_path):
+    towns = ["Providence"] * 5 + ["Pvd"] * 3 + ["Warwick"] * 4
+    project = Project.create(tmp_path / "p", pd.DataFrame({"town": towns}), only=["town"])
+    item = drawn(project, "6")
+    project.judge("6", [it for it in item.others if int(it) <= 8])
+    project.resolve()
+    assert groups(project) == "1 2 3 4 5 6 7 8|10 11 12 9"
+    assert "one value of 'town'" in project.entity_meaning()
+
+
+@needs_model
+def test_mentions_are_checked_like_records(tmp_path):
+    project = Project.create(tmp_path / "p", read_mentions(documents()[:2]), settings=SETTINGS)
+    items = project.start_check(200, seed=0)
+    entity = entity_ids(project)
+    item, mate = next(
+        (it, other) for it in items for other in it.others if entity[other] == entity[it.record_id]
+    )
+    project.judge(item.record_id, [])
+    project.resolve()
+    assert project.entity_of(item.record_id) != project.entity_of(mate)
+    assert "0 % of merged records belong" in project.report()
