@@ -2,19 +2,23 @@
 
     python -m training.fit_joins DATA [--cache FOLDER] [--validate]
 
-Examples come from the marked mentions and from those that the product finds. `--validate` writes
-nothing, and scores each quarter of the training topics with a model fitted on the others.
+Examples come from the marked mentions and from those that the product finds. The networks are
+fitted first and see no entity feature, so that alone they are the mention-only baseline.
+`--validate` writes nothing, and scores each quarter of the training topics with a model fitted on
+the others.
 """
 
 import json
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import typer
+from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
@@ -29,6 +33,7 @@ from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
 from resolver.text.joining.candidates import candidates
 from resolver.text.joining.chains import ChainTable
+from resolver.text.joining.entity_features import SIGNS, EntityNames
 from resolver.text.joining.features import Comparer
 from resolver.text.joining.model import SHIPPED, JoinModel, Network
 from resolver.text.joining.names import Likeness, name_links
@@ -40,6 +45,7 @@ from resolver.text.joining.scoring import (
     pair_features,
 )
 from resolver.text.joining.steps import split_aliases
+from resolver.text.joining.usage import Usage
 from resolver.text.mining import MiningOptions, mine_parsed
 
 NETWORKS, UNITS, EPOCHS = 3, 16, 10
@@ -56,6 +62,7 @@ class Corpus:
     split: ecb.Split
     labels: Ints
     chains: ChainTable
+    names: EntityNames
     gold: Ints
     topic: Ints
 
@@ -68,7 +75,8 @@ def _corpus(split: ecb.Split, listed: Dictionary, mine: bool) -> Corpus:
     commonest = pd.Series(split.gold[known]).groupby(labels[known]).agg(lambda it: it.mode()[0])
     gold[commonest.index] = commonest
     topic[labels] = pd.factorize(split.story.str.split("_").str[0], sort=True)[0]
-    return Corpus(split, labels, chains, gold, topic)
+    names = EntityNames(Usage(split.records.cells, Dictionary()), labels)
+    return Corpus(split, labels, chains, names, gold, topic)
 
 
 def _unseen_dictionary(split: ecb.Split) -> Dictionary:
@@ -106,9 +114,11 @@ def fit(given: Sequence[Corpus]) -> JoinModel:
         replace(it, probability=chance).take(chance >= LEAST_PROBABILITY)
         for it, chance in zip(pairs, chances, strict=True)
     ]
+    merges = _fit_merges(given, comparers, links)
     return JoinModel(
         _network(features, truth, PAIR_PENALTY, weights),
-        _fit_merges(given, comparers, links),
+        merges,
+        _fit_entities(given, comparers, links, merges),
         _name_rate(given, Likeness.SAME),
         _name_rate(given, Likeness.SIMILAR),
     )
@@ -145,6 +155,33 @@ def _fit_merges(
         return _network(_stacked(seen), np.concatenate(truth) >= 0.5, MERGE_PENALTY)
 
     return collect(collect(None))
+
+
+def _fit_entities(
+    given: Sequence[Corpus], comparers: Sequence[Comparer], links: Sequence[Links], merges: Network
+) -> dict[str, float]:
+    """What each entity feature adds to the finished network's log-odds, within its sign."""
+    seen: list[Floats] = []
+
+    def scorer(corpus: Corpus, comparer: Comparer, own: Links, proposals: Proposals) -> Floats:
+        odds = merges(merge_features(comparer, own, proposals))
+        features, different = corpus.names.compare(proposals)
+        truth = true_share(proposals, corpus.gold)
+        seen.append(np.column_stack([truth, odds, *features.values()])[~different])
+        return np.where(different, -np.inf, odds)
+
+    for corpus, comparer, own in zip(given, comparers, links, strict=True):
+        agglomerate(corpus.chains.count, own, partial(scorer, corpus, comparer, own), floor=FLOOR)
+    rows = np.vstack(seen)
+    truth, offset, features = rows[:, 0], rows[:, 1], rows[:, 2:]
+
+    def loss(weights: Floats) -> float:
+        odds = offset + features @ weights
+        return float(np.sum(np.logaddexp(0, odds) - truth * odds) + weights @ weights / 2)
+
+    bounds = [(0, None) if sign > 0 else (None, 0) for sign in SIGNS.values()]
+    best = minimize(loss, np.zeros(len(SIGNS)), bounds=bounds)
+    return dict(zip(SIGNS, best.x.round(3).tolist(), strict=True))
 
 
 def _name_rate(given: Sequence[Corpus], likeness: Likeness) -> float:
@@ -217,7 +254,8 @@ def cross_validated(given: Sequence[Corpus], threshold: float = 0.5) -> Ints:
                 for it, out in zip(given, held, strict=True)
             ]
         )
-        labels = join(marked.chains, model, Constraints(), Dictionary()).merges.labels_at(threshold)
+        joins = join(marked.chains, model, Constraints(), Dictionary(), marked.names)
+        labels = joins.merges.labels_at(threshold)
         entities[held[0]] = labels[held[0]] * FOLDS + fold
     return pd.factorize(entities[marked.labels])[0]
 
@@ -233,7 +271,7 @@ def main(data: Path, cache: Path | None = None, validate: bool = False) -> None:
             print(f"Held-out topics, {mine=}:{across.figures(held_out[-1], splits[0].gold)}")
         else:
             path.write_text(to_json(fit(given)), encoding="utf-8")
-            print(f"Wrote {path}")
+            print(f"Wrote {path}", flush=True)
     if validate:
         print(across.mining_gain(splits[0], *held_out))
 

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 from platformdirs import user_cache_path
 
-from benchmarks.text import across, dictionary, people, sieve
+from benchmarks.text import across, dictionary, named, people, sieve
 
 PARTS: dict[str, Callable[[Path, Path], None]] = {
     "scorer": lambda data, cache: sieve.report_scorer(data),
@@ -21,6 +21,9 @@ PARTS: dict[str, Callable[[Path, Path], None]] = {
     "dictionary": dictionary.report,
     "across": across.report_across,
     "across-dev": partial(across.report_across, name="dev"),
+    "named": named.report,
+    "named-dev": partial(named.report_ecb, name="dev"),
+    "political": named.report_political,
     "unrelated": across.report_unrelated,
     "scaling": across.report_scaling,
     "speed": sieve.report_speed,

@@ -14,13 +14,19 @@ from resolver.aliases import Dictionary
 from resolver.constraints import Constraints
 from resolver.core.arrays import Ints
 from resolver.metrics import Scores, score, score_chains
+from resolver.tables.records import Records
 from resolver.text import joining
+from resolver.text.columns import sentences_of
 from resolver.text.corpus import TextOptions, resolve_files, tabulate
 from resolver.text.entities import resolve_mentions
 from resolver.text.joining.chains import ChainTable
+from resolver.text.joining.entity_features import EntityNames
 from resolver.text.joining.model import JoinModel
+from resolver.text.joining.pieces import cut
 from resolver.text.joining.scoring import join
 from resolver.text.joining.steps import split_aliases
+from resolver.text.joining.stories import find_stories
+from resolver.text.joining.usage import Usage
 from resolver.text.ontonotes import ontonotes_chains
 from resolver.text.tabulating import Offsets
 
@@ -29,6 +35,19 @@ BINS = (0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1.0)
 
 def numbered(keys: Sequence[Hashable]) -> Ints:
     return pd.factorize(pd.Series(list(keys), dtype=object))[0]
+
+
+def entities(records: Records, joint: bool, mine: bool = True) -> Ints:
+    """Each mention's entity by a variant of the product. `records` are in reading order.
+
+    Unless `joint`, no chain is cut, and no entity feature or use of a name in the corpus is seen.
+    """
+    usage = Usage(records.cells, Dictionary()) if joint else None
+    pieces = cut(records, Constraints(), usage).labels
+    chains = ChainTable(records.cells, pieces, split_aliases(Dictionary())[0], Dictionary(), mine)
+    model = JoinModel.shipped() if mine else JoinModel.load(ecb.WITHOUT_MINING)
+    joins = join(chains, model, Constraints(), Dictionary(), usage and EntityNames(usage, pieces))
+    return joins.merges.labels_at(0.5)[pieces]
 
 
 def figures(labels: Ints, gold: Ints) -> str:
@@ -70,17 +89,16 @@ def report_across(data: Path, cache: Path | None, name: str = "test") -> None:
 def _report(split: ecb.Split, rows: Ints) -> None:
     cells, gold = split.records.cells, split.gold[rows]
     chain_of = numbered(cells["chain"].tolist())
-    listed, _ = split_aliases(Dictionary())
-    unmined = ChainTable(cells, chain_of, listed, Dictionary(), mine=False)
-    without = join(unmined, JoinModel.load(ecb.WITHOUT_MINING), Constraints(), Dictionary())
+    documents = cells.groupby("document")
+    stories = find_stories([" ".join(sentences_of(own).values()) for _, own in documents]).labels
     lemmas = cells["head"].where(cells["head"] != "", cells["mention"].str.lower()).tolist()
-    in_story = list(zip(unmined.story[chain_of], lemmas, strict=True))
+    in_story = list(zip(stories[documents.ngroup()], lemmas, strict=True))
     found = joining.run(split.records)
     systems = {
         "same head lemma": numbered(lemmas),
         "same head lemma, within a found story": numbered(in_story),
         "chains, not joined": chain_of,
-        "joined, fitted without mined pairs": without.merges.labels_at(0.5)[chain_of],
+        "joined, fitted without mined pairs": entities(split.records, joint=True, mine=False),
         "joined": found.labels,
     }
     print(f"  {'F1':40}      MUC   B-cubed  CEAF-e    CoNLL  CoNLL without singletons")
@@ -111,9 +129,9 @@ def report_unrelated(data: Path, cache: Path | None) -> None:
         for _, label, source, resolved in entries:
             offsets = Offsets(label, resolved.document)
             joined: dict[int, list[int]] = defaultdict(list)
-            for chain in resolved.chains:
-                joined[entity[offsets.record_id(resolved.mentions[chain[0]].span)]] += chain
-            regrouped = replace(resolved, chains=list(map(sorted, joined.values())))
+            for at, mention in enumerate(resolved.mentions):
+                joined[entity[offsets.record_id(mention.span)]].append(at)
+            regrouped = replace(resolved, chains=list(joined.values()))
             before.append(score_chains(ontonotes_chains(resolved, given), source.chains))
             after.append(score_chains(ontonotes_chains(regrouped, given), source.chains))
         which = "gold" if given else "found"

@@ -56,10 +56,17 @@ def load(data: Path, cache: Path | None, split: str, given: bool = True) -> Spli
     kept = [{key: one[key] for key in ("doc", "sentences", "mentions")} for one in own]
     options = TextOptions(gold_mentions=given, cache=cache, processes=None)
     entries = resolve_files([as_file(kept)], options)
+    records, gold = with_gold(entries, options)
+    story = records.cells["document"].map({one["doc"]: one["story"] for one in own})
+    return Split(entries, records, gold, story)
+
+
+def with_gold(entries: Sequence[Entry], options: TextOptions) -> tuple[Records, Ints]:
+    """The mentions in reading order, each with the chain of any marked mention with its head."""
     chains = {}
     for _, label, source, resolved in entries:
-        offsets = Offsets(label, resolved.document)
-        marked = {one.span: one.chain for one in reversed(source.annotations)}
+        offsets, scope = Offsets(label, resolved.document), "" if source.shares_chains else label
+        marked = {one.span: scope + one.chain for one in reversed(source.annotations)}
         heads = {
             (it.sentence, it.head): marked[it.span]
             for it in given_mentions(resolved.document, marked)
@@ -70,6 +77,4 @@ def load(data: Path, cache: Path | None, split: str, given: bool = True) -> Spli
             )
     records = tabulate(entries, options)
     records = records.take(reading_order(records.cells))
-    gold = pd.factorize(np.array([chains[it] for it in records.ids], object))[0]
-    story = records.cells["document"].map({one["doc"]: one["story"] for one in own})
-    return Split(entries, records, gold, story)
+    return records, pd.factorize(np.array([chains[it] for it in records.ids], object))[0]

@@ -1,6 +1,6 @@
 """`resolver text`: entities from documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,13 +13,15 @@ from resolver.cli.evaluate import print_scores
 from resolver.cli.sharing import Files, protected, reads_documents, writes_tables
 from resolver.clustering.system import System
 from resolver.core.staging import check_outputs, staged, write_text
-from resolver.core.wording import counted
+from resolver.core.wording import counted, listed
 from resolver.errors import InputError
 from resolver.tables.databases.database import Database
 from resolver.tables.writing.destinations import Destination, ToFolder, files_of
 from resolver.tables.writing.formats import RESULTS
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from resolver.text.corpus import Entry
     from resolver.text.mining import Thresholds
     from resolver.text.reading.files import File
@@ -51,6 +53,12 @@ PARSER = "en_core_web_sm"
 def resolve(
     files: Files,
     out: Destination,
+    reference: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Link the names to this list. Its first column is the id."
+        ),
+    ] = None,
     system: Annotated[
         Linker, typer.Option(case_sensitive=False, help="With joint, a model chains the people.")
     ] = Linker.SIEVE,
@@ -99,13 +107,15 @@ def resolve(
     cache: Cache = None,
     processes: Processes = None,
 ) -> None:
-    """Chain each document's mentions, and join the chains into entities across documents."""
+    """List who and what the documents name, with every mention of each."""
     from resolver.text.corpus import TextOptions, resolve_files, tabulate
     from resolver.text.entities import resolve_mentions
+    from resolver.text.names import NAMES
+    from resolver.text.reference import NameList
 
-    inputs, documents = protected(*files, model, dictionary), _documents(files)
+    inputs, documents = protected(*files, model, dictionary, reference), _documents(files)
     folder = out.path if isinstance(out, ToFolder) else None
-    out.check(RESULTS, inputs)
+    out.check((NAMES, *RESULTS), inputs)
     check_outputs(_conll_paths(documents, folder) if folder else [], files_of(inputs))
     chosen = TextOptions(
         system=system,
@@ -124,23 +134,44 @@ def resolve(
         name_column=name_column,
     )
     rejected = list(map(_pair, reject or ()))
+    name_list = NameList.read(reference, note) if reference else None
     with progress_bar() as progress:
         entries = resolve_files(
             documents, chosen, lambda stage, done: progress(stage, 0.8 * done), note
         )
         records = tabulate(entries, chosen)
         result = resolve_mentions(
-            records, lambda stage, done: progress(stage, 0.8 + 0.2 * done), chosen.heads(), rejected
+            records,
+            lambda stage, done: progress(stage, 0.8 + 0.2 * done),
+            chosen.heads(),
+            rejected,
+            name_list,
         )
         keep_lone = gold_mentions if singletons is None else singletons
         conll = _conll_files(documents, folder, entries, keep_lone) if folder else {}
         with staged([*conll], files_of(inputs)) as temporaries:
             for content, temporary in zip(conll.values(), temporaries, strict=True):
                 temporary.write_bytes(content.encode())
-            out.write({name: getattr(result, name) for name in RESULTS}, inputs)
+            out.write({name: getattr(result, name) for name in (NAMES, *RESULTS)}, inputs)
     entities = counted(len(result.entities), "entity", "entities")
     counts = f"{counted(len(entries), 'document')}, {counted(len(records), 'mention')}, {entities}"
+    for line in _name_lines(result.names):
+        note(line)
     note(f"{counts}. The results are in {out}")
+
+
+def _name_lines(names: "pd.DataFrame") -> Iterator[str]:
+    """The most mentioned people, organisations and places."""
+    from resolver.text.names import TITLES
+
+    for kind, title in TITLES.items():
+        own = names[names["type"] == kind]
+        counts = [f"{it.name} ({it.mention_count:,})" for it in own.itertuples()]
+        if counts:
+            yield f"{title}: {listed(counts, most=5)}."
+    if "reference_id" in names:
+        linked = int((names["reference_id"] != "").sum())
+        yield f"Named entities that are in the list: {linked:,} of {len(names):,}."
 
 
 def _documents(files: Files) -> "list[File]":

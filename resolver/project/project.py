@@ -14,6 +14,7 @@ from resolver.project import creation, exporting, forgetting, opening
 from resolver.project.checking import figures, judging, starting
 from resolver.project.decisions import (
     answers,
+    by_name,
     configuration,
     disputes,
     edits,
@@ -54,6 +55,7 @@ from resolver.project.views import (
     sources,
     stamps,
 )
+from resolver.project.views import names as name_views
 from resolver.project.views.change_reports import Changes
 from resolver.settings import Settings
 from resolver.tables.alias_rows import frame_records
@@ -270,6 +272,7 @@ class Project:
         return jobs.start(self._session, "train", expected, share=share)
 
     start_reading = command(reading.start)
+    reading_options = query(reading.options_of)
     job = command(jobs.latest)
     wait = command(jobs.wait)
     cancel = command(jobs.cancel)
@@ -391,6 +394,16 @@ class Project:
     open_headers = query(pairing.open_headers)
     guess_map = query(pairing.guess_map)
     preview_rule = query(rule_previews.preview_rule)
+
+    # Names in documents.
+
+    names = query(name_views.names)
+    names_of = query(name_views.names_of)
+    mentions_named = query(name_views.mentions_named)
+    name_list = query(name_views.name_list)
+    split_name = command(by_name.split_name)
+    use_name_list = command(by_name.use_name_list)
+    link_name = command(by_name.link_name)
 
     # Gold.
 

@@ -90,7 +90,12 @@ def cleaned_mentions(
         ]
         for joins in (matcher.made, matcher.others)
     )
-    return replace(matcher, mentions=mentions, made=made, others=others)
+    parted = {
+        it: found.or_blank(reason) or "the reason is forgotten"
+        for it, reason in matcher.parted.items()
+        if it in mentions
+    }
+    return replace(matcher, mentions=mentions, made=made, others=others, parted=parted)
 
 
 def _clean_settings(data: bytes, found: ErasedValues) -> bytes:

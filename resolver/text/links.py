@@ -4,7 +4,7 @@ A table of mentions holds only the links that were made within each document whe
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,11 +25,13 @@ def current_links(
     records: Records,
     entities: Ints,
     joins: Iterable[tuple[str, str, float, str]],
+    cuts: Mapping[str, str],
     decided: Iterable[Sequence[int]] = (),
 ) -> pd.DataFrame:
     """`antecedent`, `link` and `evidence` for each row. They form a tree over each entity.
 
-    `joins` are the run's, between ids. Each of `decided` holds rows that a curator put together.
+    `joins` are the run's, between ids, and `cuts` its reasons to part a mention from its
+    antecedent. Each of `decided` holds rows that a curator put together.
     """
     cells, index = records.cells, pd.Index(records.ids)
     texts, documents, sentences = (
@@ -56,8 +58,11 @@ def current_links(
         if top != row:
             set_link(row, top, "chain", "they were linked through a mention that was taken out")
         elif antecedents[row] >= 0:
-            parted = f"Parted from {place(antecedents[row], row)} by your decision."
-            result[row] = "", "decision", parted
+            parted = f"Parted from {place(antecedents[row], row)}"
+            if cause := cuts.get(index[row]):
+                result[row] = "", "cut", f"{parted}: {cause}."
+            else:
+                result[row] = "", "decision", f"{parted} by your decision."
 
     firsts: dict[int, int] = {}
     for row in tops.values():

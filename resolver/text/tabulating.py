@@ -62,16 +62,18 @@ def _rows(
     label: str, resolved: Resolved, singletons: bool, unnamed: bool
 ) -> Iterator[dict[str, str]]:
     mentions, offsets = resolved.mentions, Offsets(label, resolved.document)
+    offices, types = _offices(resolved), _types(resolved)
     kept = [
         chain
         for chain in resolved.chains
-        if (singletons or len(chain) > 1) and (unnamed or any(mentions[at].is_name for at in chain))
+        if (singletons or len(chain) > 1)
+        and (unnamed or any(mentions[at].is_name and at not in offices for at in chain))
     ]
     chain_of = {at: number for number, chain in enumerate(kept) for at in chain}
     # A chain of nothing but pronouns would be an entity with nothing to call it by.
     nameless = {chain[0] for chain in kept if all(mentions[at].is_pronoun for at in chain)}
     links = _towards_first(resolved)
-    people = [at for at in sorted(chain_of) if _type(mentions[at]) == "person"]
+    people = [at for at in sorted(chain_of) if types[at] == "person"]
     placed = ((resolved.document.sentences[mentions[at].sentence], mentions[at]) for at in people)
     personal = dict(zip(people, extract_all(placed), strict=True))
     roles = [event_roles(sentence) for sentence in resolved.document.sentences]
@@ -79,13 +81,15 @@ def _rows(
     for position, number in sorted(chain_of.items()):
         mention, link = mentions[position], links.get(position)
         name, description = _wording(resolved.document.sentences[mention.sentence], mention)
+        if position in offices:
+            name, description = "", f"{description} {name}".strip()
         start, end = offsets.characters(mention.span)
         person = personal.get(position, Attributes())
         row = {
             ID: offsets.record_id(mention.span),
             "name": name,
             "description": mention.text if position in nameless else description,
-            "type": _type(mention),
+            "type": types[position],
             "gender": "" if mention.gender is Gender.NEUTER else mention.gender.value,
             "number": mention.number.value,
             "title": person.title,
@@ -177,6 +181,42 @@ def _wording(sentence: Sentence, mention: Mention) -> tuple[str, str]:
     courtesy = lexicon.plain(before.text) in ("mr", "mrs", "ms", "miss", "mx")
     description = sentence.text(start, mention.name_start) if role and not courtesy else ""
     return sentence.text(mention.name_start, name_end), description
+
+
+def _offices(resolved: Resolved) -> set[int]:
+    """The mentions whose capitals mark an office and no name: "the President", not "Ann King"."""
+    mentions, found = resolved.mentions, set()
+    family = {it.name[-1] for it in mentions if it.name[1:] and lexicon.is_first_name(it.name[0])}
+    for at, mention in enumerate(mentions):
+        if mention.is_name and lexicon.is_title(mention.word) and mention.name[-1] not in family:
+            entity = resolved.document.sentences[mention.sentence].name_at(mention.head)
+            if not (entity and mention.name[1:] and entity.end - entity.start > 1):
+                found.add(at)
+    return found
+
+
+def _types(resolved: Resolved) -> list[str]:
+    """Each mention's type. Where one name shows a chain to be a person, its parts are people."""
+    mentions, sentences = resolved.mentions, resolved.document.sentences
+    types = list(map(_type, mentions))
+    for chain in resolved.chains:
+        named = {at: mentions[at] for at in chain if mentions[at].name}
+        sure = (it for it in named.values() if _names_a_person(sentences[it.sentence], it))
+        words = {word for it in sure for word in it.name}
+        for at, mention in named.items():
+            if words.issuperset(mention.name):
+                types[at] = "person"
+    return types
+
+
+def _names_a_person(sentence: Sentence, mention: Mention) -> bool:
+    """By a title or as a full name, even if the parser mostly takes it for something else."""
+    if mention.name_start > mention.start and lexicon.is_title(
+        sentence[mention.name_start - 1].text
+    ):
+        return mention.entity_type in ("PERSON", "ORG")
+    here = sentence.entity_type(mention.head) == "PERSON" and lexicon.is_first_name(mention.name[0])
+    return len(mention.name) > 1 and (here or mention.entity_type == "PERSON")
 
 
 def _type(mention: Mention) -> str:

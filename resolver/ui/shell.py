@@ -95,7 +95,7 @@ def _sidebar(view: "View | None") -> None:
     st.html(_SINGLE_CLICKS + _NO_KEYS_BEHIND_DIALOGS, unsafe_allow_javascript=True)
     with st.sidebar, st.container(gap="xsmall"):
         st.logo(navigation.LOGO.with_name("wordmark.svg"), size="large", icon_image=navigation.LOGO)
-        for page in ("projects", "upload", "documents", "dictionary"):
+        for page in ("projects", "upload", "documents"):
             navigation.link(page)
         if view is not None:
             _project_menu(view)
@@ -115,11 +115,18 @@ def _project_menu(view: "View") -> None:
     st.space("xsmall")
     st.html(tag("div", shorten(summary.name, 60), kind="ec-name"))
     goals = ["matches"] * (summary.reference is not None) + ["totals"] * bool(summary.totals)
-    first = ("overview", *goals, "entities")
+    first = ("overview", *goals, *["names"] * summary.is_text, "entities")
     for page in (*first, *view.content.pages, "review", "check", "compare", "export"):
         view.link(page)
     st.space("xsmall")
-    for page in ("columns", "aliases", "add", "curators", "history"):
+    for page in (
+        "columns",
+        "aliases",
+        *["dictionary"] * summary.is_text,
+        "add",
+        "curators",
+        "history",
+    ):
         view.link(page)
     st.space("xsmall")
     with st.container(horizontal=True, gap="xsmall"):

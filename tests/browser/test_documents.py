@@ -1,11 +1,11 @@
-"""From uploaded documents to an exported table of entities."""
+"""From uploaded documents to an exported table of names."""
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from resolver.text import corpus
-from tests.browser.driving import button, choose, download, menu, upload, visit
+from tests.browser.driving import button, cell, choose, click_row, download, menu, upload, visit
 from tests.text.documents import docx, pdf, web_page
 
 DOCUMENTS = {
@@ -17,13 +17,14 @@ DOCUMENTS = {
             ]
         ]
     ),
-    "friday.docx": docx(["Marta Okafor opened a second shop on Friday."]),
+    "friday.pdf": pdf([["Marta Okafor opened a second shop on Friday."]]),
+    "town.docx": docx(["Helen Marsh bought the mill. Marsh said that she would keep it."]),
     "review.html": web_page(["Daniel Weiss praised the bread, which was fresh and still warm."]),
     "scan.pdf": pdf([[]]),
 }
 
 
-def test_documents_become_a_table_of_entities(server, page, tmp_path):
+def test_documents_become_a_file_of_names_linked_to_a_list(server, page, tmp_path):
     if problem := corpus.missing():
         pytest.skip(problem)
     for name, content in DOCUMENTS.items():
@@ -51,7 +52,27 @@ def test_documents_become_a_table_of_entities(server, page, tmp_path):
         "pronoun", ignore_case=True
     )
 
+    menu(page, "Names")
+    page.get_by_role("radio", name="People").click()
+    expect(cell(page, 1, 1)).to_have_text("Helen Marsh")
+    click_row(page, 1)
+    button(page, "Split by name").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_text("Marsh (1)", exact=True).click()
+    button(dialog, "Split").click()
+    expect(cell(page, 1, 1)).to_have_text("Marsh")
+
+    (tmp_path / "staff.csv").write_text("Code,Full name\nP7,Marta Okafor\nP8,Ivo Brandt\n")
+    upload(page, tmp_path / "staff.csv")
+    button(page, "Link the names").click()
+    expect(page.get_by_text("Linked to one of them: 1 entity")).to_be_visible()
+
     menu(page, "Export")
-    entities = pd.read_csv(download(page, "Download entities")).set_index("name")
-    assert entities.loc["Marta Okafor", "record_count"] == 4
-    assert entities.loc["Daniel Weiss", "record_count"] == 1
+    names = pd.read_csv(download(page, "Download names"), keep_default_na=False)
+    people = names.loc[names["type"] == "person", ["name", "mention_count", "reference_id"]]
+    assert people.to_numpy().tolist() == [
+        ["Marta Okafor", 4, "P7"],
+        ["Marsh", 2, ""],
+        ["Daniel Weiss", 1, ""],
+        ["Helen Marsh", 1, ""],
+    ]

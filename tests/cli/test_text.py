@@ -43,8 +43,13 @@ def text(capsys):
 @needs_wordnet
 @pytest.mark.parametrize("system", ["sieve", "joint"])
 def test_the_samples_become_entities(text, tmp_path, system):
-    text("resolve", *samples.documents(), "--out", tmp_path, "--system", system)
-    names = pd.read_csv(tmp_path / "entities.csv")["name"].tolist()
+    (tmp_path / "list.csv").write_text("id,name\nP1,Miriam Okafor\nP2,Ivo Brandt\n")
+    options = "--system", system, "--reference", tmp_path / "list.csv"
+    said = text("resolve", *samples.documents(), "--out", tmp_path, *options)
+    assert "People: Miriam Okafor (" in said.err
+    table = pd.read_csv(tmp_path / "names.csv")
+    assert dict(table[["name", "reference_id"]].dropna().to_numpy()) == {"Miriam Okafor": "P1"}
+    names = table["name"].tolist()
     for name in ("Miriam Okafor", "Daniel Reyes", "Sofia Reyes", "Helen Marsh", "Norvane Systems"):
         assert names.count(name) == 1, name
     found, gold = read_gold(tmp_path / "clusters.csv"), read_gold(samples.gold())

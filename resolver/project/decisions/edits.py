@@ -19,6 +19,7 @@ from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State, as_ids
 from resolver.project.views import values
 from resolver.tables.lining_up import lined_up
+from resolver.text.names import name_counts
 
 
 def split(
@@ -175,7 +176,9 @@ def _confirmations(state: State, numbers: Iterable[int]) -> list[Decision]:
 
 
 def _named(state: State, rows: Ints, ids: Sequence[str]) -> str:
-    """These records for the log: by their spellings if one column is cleaned, else by their ids."""
+    """These records for the log: by their names in text, by a cleaned column, or by their ids."""
+    if state.content.is_text and (names := name_counts(state.column("name").iloc[rows])):
+        return f"{counted(len(rows), 'mention')} of {listed([quoted(it) for it in names], most=3)}"
     if len(state.settings.only) != 1:
         return places("record", ids)
     cells = lined_up(state.records(rows), state.profiles).cells[state.settings.only[0]]

@@ -82,14 +82,20 @@ def preview_add(
 
 
 def add_mentions(
-    session: Session, mentions: Records, notes: Sequence[str], aliases: Dictionary | None, job: int
+    session: Session,
+    mentions: Records,
+    notes: Sequence[str],
+    aliases: Dictionary | None,
+    options: Mapping[str, Any],
+    job: int,
 ) -> None:
-    """For a job that read documents: add their mentions, notes and any aliases, as one step."""
+    """For a job that read documents: add their mentions, notes, options and any aliases at once."""
     with session.writing() as state:
         jobs.become(state, job, "resolve")
         update = _update(state, batches.read(state, mentions, None, None, False), renumber=False)
         updating.check(state, update)
         stored = {Key.NOTES.value: parts.pack_json([*state.required(Key.NOTES).json(), *notes])}
+        stored[Key.READING] = parts.pack_json(options)
         if aliases:
             stored[Key.ALIASES] = pack_aliases(aliases)
         updating.commit(state, "add", update, place(state, update, silent, False), stored)

@@ -16,11 +16,21 @@ from resolver.project.runs.jobs import Job
 from resolver.project.store import parts
 from resolver.project.store.keys import Key
 from resolver.project.store.matching import read_aliases
-from resolver.project.store.state import Session
+from resolver.project.store.state import Session, State
 from resolver.tables.reading.files import File, opened
 
 if TYPE_CHECKING:
     from resolver.text.corpus import TextOptions
+
+_OF_ONE_READING = ("text_column", "name_column", "gold_mentions", "cache", "processes")
+
+
+def options_of(state: State) -> "TextOptions | None":
+    """How the latest documents were linked; None if the project does not know."""
+    from resolver.text.corpus import TextOptions
+
+    part = state.part(Key.READING)
+    return TextOptions.from_dict(part.json()) if part else None
 
 
 def start(
@@ -30,7 +40,12 @@ def start(
     *,
     expected: int | None = None,
 ) -> Job:
-    """In a worker process, add the mentions of these documents and resolve the project."""
+    """In a worker process, add the mentions of these documents and resolve the project.
+
+    Without `options`, they are linked as the latest documents were, with the same dictionary.
+    """
+    with session.reading() as state:
+        options = options or options_of(state)
     stored = []
     for file in files:
         # No step refers to the files, so the run that follows the reading deletes them.
@@ -66,5 +81,6 @@ def read(
             raise InputError(f"{notes[-1]} If it is another document, rename its file.")
     heads = chosen.heads()
     aliases = heads and Dictionary(it for it in own or () if it.scope not in heads.scopes) | heads
-    additions.add_mentions(session, records, notes, aliases, job)
+    lasting = {name: it for name, it in options.items() if name not in _OF_ONE_READING}
+    additions.add_mentions(session, records, notes, aliases, lasting, job)
     resolving.resolve(session, progress=within(progress, 0.7, 1), job=job)

@@ -42,5 +42,8 @@ class Key(StrEnum):
     CHECK = "check"
     CHECKED = "checked entities"
     OVERLAP = "overlap"
+    READING = "reading options"
+    NAME_LIST = "name list"
+    NAME_LINKS = "name links"
     INDEX_ADDED = "matcher/index recent"
     MATCHER = "matcher/"  # A prefix: the matcher names its own parts.

@@ -26,12 +26,14 @@ from resolver.project.store.marks import Status
 from resolver.project.store.numbering import entity_ids
 from resolver.project.store.state import Edition, State
 from resolver.project.views import export_changes, learned, values
+from resolver.project.views import names as name_views
 from resolver.project.views.mention_links import shown_records
 from resolver.tables.changes import CHANGES, digests_of
 from resolver.tables.limits import first_long_cell
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE
 from resolver.tables.writing import files
+from resolver.text.names import NAMES, named
 
 PIECE = 50_000
 """Records per piece. A piece of entities may exceed it by one entity."""
@@ -50,7 +52,7 @@ class NotShown:
 
 def table_names(state: State) -> list[str]:
     """The result tables that this project has, such as `sources` if it has several."""
-    return tables_of(_shape(state))
+    return [*[NAMES] * state.content.is_text, *tables_of(_shape(state))]
 
 
 def table(state: State, name: str, *, confirmed_only: bool = False) -> pd.DataFrame:
@@ -144,7 +146,7 @@ def export_bytes(
 
 
 def _all_tables(state: State, confirmed_only: bool) -> dict[str, files.Frames]:
-    names = sorted(table_names(state), key=lambda it: it != "entities")
+    names = sorted(table_names(state), key=lambda it: it not in (NAMES, "entities"))
     return {name: frames(state, name, confirmed_only) for name in names}
 
 
@@ -152,6 +154,8 @@ def frames(state: State, what: str, confirmed_only: bool) -> Iterator[pd.DataFra
     """A table, a piece at a time."""
     if what == CHANGES:
         return _changes(state, confirmed_only)
+    if what == NAMES:
+        return _names(state, confirmed_only)
     if what in _OWN_TABLES:
         return _OWN_TABLES[what](state)
     if what not in TABLES:
@@ -255,6 +259,11 @@ def _changes(state: State, confirmed_only: bool) -> Iterator[pd.DataFrame]:
     if confirmed_only:
         found = found[found["entity_id"].isin(entity_ids(_numbers(state, confirmed_only)))]
     yield found.reset_index(drop=True)
+
+
+def _names(state: State, confirmed_only: bool) -> Iterator[pd.DataFrame]:
+    found = name_views.names(state)
+    yield named(found[found["entity_id"].isin(entity_ids(_numbers(state, confirmed_only)))])
 
 
 def _log(state: State) -> Iterator[pd.DataFrame]:

@@ -26,6 +26,6 @@ def _links(state: State) -> pd.DataFrame:
     from resolver.text.links import current_links
 
     matcher = scores.matcher(state)
-    joins = matcher.made if isinstance(matcher, Matcher) else []
+    joins, cuts = (matcher.made, matcher.parted) if isinstance(matcher, Matcher) else ([], {})
     decided = (decision.together for decision in state.ledger.decisions)
-    return current_links(state.records(), state.clustering.entity, joins, decided)
+    return current_links(state.records(), state.clustering.entity, joins, cuts, decided)

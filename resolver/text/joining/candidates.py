@@ -22,7 +22,10 @@ SOUGHT = (
 
 
 def candidates(chains: ChainTable) -> tuple[Ints, Ints]:
-    """Pairs in one story, the lower number first. In one document, only mined pairs count."""
+    """Pairs in one story, the lower number first. In one document, only mined pairs count.
+
+    A chain without a name is paired only if the two documents tell of one event.
+    """
     keys = [np.empty(0, np.int64)]
     for sought, held, most in SOUGHT:
         left, right = _holders(chains, sought, held, most)
@@ -35,8 +38,10 @@ def candidates(chains: ChainTable) -> tuple[Ints, Ints]:
     pairs = np.unique(np.concatenate(keys))
     left, right = np.divmod(pairs, max(chains.count, 1))
     # Two chains of nothing but pronouns have nothing to be compared by.
-    headed = np.diff(chains.bags["head"].indptr) > 0
-    return left[headed[left] | headed[right]], right[headed[left] | headed[right]]
+    headed, named = (np.diff(chains.bags[it].indptr) > 0 for it in ("head", "name"))
+    related = chains.stories.tell_one_event(chains.document[left], chains.document[right])
+    kept = (headed[left] | headed[right]) & (related | (named[left] & named[right]))
+    return left[kept], right[kept]
 
 
 def _holders(chains: ChainTable, sought: str, held: str, most: int) -> tuple[Ints, Ints]:

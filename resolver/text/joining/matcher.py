@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 import numpy as np
@@ -26,6 +26,8 @@ class Matcher:
     made: list[Join]
     """The joins that make the run's entities."""
     others: list[Join]
+    parted: dict[str, str] = field(default_factory=dict)
+    """By id, the mentions that the run cut from their antecedents, each with the reason."""
 
     @staticmethod
     def load(get: Callable[[str], bytes | None]) -> "Matcher | None":
@@ -34,11 +36,8 @@ class Matcher:
         return None if stored is None else Matcher(**json.loads(stored))
 
     def dump(self) -> dict[str, bytes]:
-        return {
-            _BLOB: json.dumps(
-                {name: getattr(self, name) for name in ("mentions", "made", "others")}
-            ).encode()
-        }
+        stored = {it.name: getattr(self, it.name) for it in fields(self)}
+        return {_BLOB: json.dumps(stored).encode()}
 
     def explain(self, left: Records, right: Records) -> Explanation:
         """The strongest link between two sets of mentions."""

@@ -1,4 +1,5 @@
-"""The fitted joins: two small networks, and how often like names are one entity.
+"""The fitted joins: two small networks, the weights of the entity features, and how
+often like names are one entity.
 
 training/fit_joins.py writes model.json. It is no format for users, so it has no version.
 """
@@ -40,6 +41,8 @@ class JoinModel:
     """Scores two chains of one story."""
     merges: Network
     """Scores two clusters of chains of one story."""
+    entities: dict[str, float]
+    """What each entity feature adds to a merge's log-odds. The networks never see these."""
     same_name: float
     """The probability that two chains with one full name are one entity."""
     similar_name: float

@@ -10,6 +10,7 @@ from rapidfuzz.fuzz import ratio
 from resolver.aliases import Dictionary
 from resolver.text import lexicon
 from resolver.text.joining.chains import ChainTable
+from resolver.text.joining.entity_features import EntityNames
 from resolver.text.joining.terms import name_key
 
 NEIGHBOURS = 4
@@ -22,6 +23,7 @@ LEAST_RATIO_OF_THINGS = 95
 class Likeness(StrEnum):
     SAME = "their chains have the same name"
     SIMILAR = "their chains have nearly the same name"
+    USUAL = "that name mostly stands for this person in the documents"
     ALIAS = "your aliases pair their names"
 
 
@@ -31,8 +33,7 @@ def name_links(chains: ChainTable, aliases: Dictionary) -> Iterator[tuple[int, i
     for holders in full.values():
         # Each is linked twice, so that a "different" on one holder does not cut off the rest.
         for left, right in {*pairwise(holders), *((holders[0], it) for it in holders[1:])}:
-            if chains.document[left] != chains.document[right]:
-                yield left, right, Likeness.SAME
+            yield left, right, Likeness.SAME
     people = chains.has("type", "person")
     long = [name for name in full if " " in name]
     for order in (sorted(long), sorted(long, key=lambda name: name.split()[::-1])):
@@ -49,6 +50,16 @@ def name_links(chains: ChainTable, aliases: Dictionary) -> Iterator[tuple[int, i
         if ours and theirs:
             pairs = [*((it, theirs[0]) for it in ours), *((ours[0], it) for it in theirs)]
             yield from ((left, right, Likeness.ALIAS) for left, right in pairs if left != right)
+
+
+def lone_name_links(names: EntityNames) -> Iterator[tuple[int, int, Likeness]]:
+    """Each chain that has only a person's family name, with a chain of its usual bearer."""
+    holders = defaultdict(list)
+    for chain, name in enumerate(names.fullest.tolist()):
+        holders[name].append(chain)
+    for lone, usual in names.usage.usual_bearers():
+        for bearer in holders[usual][:1]:
+            yield from ((bearer, it, Likeness.USUAL) for it in holders[lone] if it != bearer)
 
 
 def _holders(chains: ChainTable, field: str) -> dict[str, list[int]]:

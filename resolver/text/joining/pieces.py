@@ -1,4 +1,4 @@
-"""A document's chains, cut wherever a curator has said that two of their mentions differ."""
+"""A document's chains, cut where they hold the names of two things, or where a curator says so."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from resolver.constraints import Constraints
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
 from resolver.tables.records import Records
+from resolver.text.joining.owners import name_owners
+from resolver.text.joining.usage import Usage
 
 TRUST = {
     "discourse": 0.85,
@@ -34,24 +36,43 @@ class Pieces:
     """Each mention and its antecedent."""
     confidence: Floats
     """For each mention, the trust in the pass that put it in its piece."""
+    parted: dict[int, str]
+    """Why a mention is not with its antecedent, where their names are the cause."""
 
 
-def cut(records: Records, constraints: Constraints) -> Pieces:
-    """`records` are in reading order."""
+def cut(records: Records, constraints: Constraints, usage: Usage | None) -> Pieces:
+    """`records` are in reading order. Without `usage`, only decisions cut a chain."""
     cells = records.cells
     antecedents = pd.Index(records.ids).get_indexer(pd.Index(cells["antecedent"]))
     trust = cells["link"].map(TRUST).fillna(OTHER_TRUST).to_numpy(np.float64)
     linked = np.flatnonzero(antecedents >= 0)
     links = Links(antecedents[linked], linked, trust[linked])
     labels = pd.factorize(cells["chain"])[0]
+    parted: dict[int, str] = {}
+    if usage:
+        owners = name_owners(usage, labels, antecedents, cells["type"].tolist())
+        labels = pd.factorize(labels * (len(usage.keys) + 1) + owners + 1)[0]
+        parted = _reasons(usage, owners, links.between(labels), cells["name"].tolist())
     if len(constraints.different):
-        labels = pd.factorize(_regrouped(labels, links, constraints) * len(labels) + labels)[0]
+        inside = links.take(labels[links.left] == labels[links.right])
+        labels = pd.factorize(_regrouped(labels, inside, constraints) * len(labels) + labels)[0]
     names_first = np.argsort((cells["name"] == "").to_numpy(), kind="stable")
     firsts = names_first[np.unique(labels[names_first], return_index=True)[1]]
     links = links.take(labels[links.left] == labels[links.right])
     confidence = np.ones(len(records))
     confidence[links.right] = links.probability
-    return Pieces(labels, firsts, links, confidence)
+    return Pieces(labels, firsts, links, confidence, parted)
+
+
+def _reasons(usage: Usage, owners: Ints, broken: Links, written: list[str]) -> dict[int, str]:
+    spelled = dict(zip(usage.of_mention.tolist()[::-1], written[::-1], strict=True))
+    reasons = {}
+    for antecedent, row in zip(broken.left.tolist(), broken.right.tolist(), strict=True):
+        ours, theirs = int(owners[row]), int(owners[antecedent])
+        names = f"“{spelled[ours]}” and “{spelled[theirs]}”"
+        apart = usage.apart(ours, theirs)
+        reasons[row] = f"the documents use {names} {apart}" if apart else f"{names} are two names"
+    return reasons
 
 
 def _regrouped(chains: Ints, links: Links, constraints: Constraints) -> Ints:

@@ -11,15 +11,18 @@ from resolver.aliases import Dictionary
 from resolver.clustering.agglomerate import agglomerate
 from resolver.clustering.proposals import Proposals
 from resolver.constraints import Constraints
+from resolver.constraints.hard_rules import NO_VALUE
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links, Merges
 from resolver.text.joining.candidates import candidates
 from resolver.text.joining.chains import ChainTable
 from resolver.text.joining.clashes import Clashes
+from resolver.text.joining.entity_features import EntityNames
 from resolver.text.joining.features import Comparer, edge_features
 from resolver.text.joining.model import JoinModel
-from resolver.text.joining.names import Likeness, name_links
+from resolver.text.joining.names import Likeness, lone_name_links, name_links
 from resolver.text.joining.sparse import summing
+from resolver.text.joining.usage import USUAL_SHARE
 
 LEAST_PROBABILITY = 0.05
 """A less probable pair is no link."""
@@ -41,17 +44,26 @@ class Joins:
 
 
 def join(
-    chains: ChainTable, model: JoinModel, constraints: Constraints, aliases: Dictionary
+    chains: ChainTable,
+    model: JoinModel,
+    constraints: Constraints,
+    aliases: Dictionary,
+    names: EntityNames | None,
 ) -> Joins:
-    """Score the candidates, add the links of names, and agglomerate."""
+    """Score the candidates, add the links of names, and agglomerate.
+
+    Without `names` only mentions are compared, as in the paper's baseline.
+    """
     comparer = Comparer(chains)
     scored = score_pairs(comparer, *candidates(chains), model.pairs)
     chance = {
+        Likeness.USUAL: USUAL_SHARE,
         Likeness.SIMILAR: model.similar_name,
         Likeness.SAME: model.same_name,
         Likeness.ALIAS: ALIAS_PROBABILITY,
     }
-    found = sorted(name_links(chains, aliases), key=lambda link: (chance[link[2]], link))
+    found = [*name_links(chains, aliases), *(lone_name_links(names) if names else ())]
+    found.sort(key=lambda link: (chance[link[2]], link))
     named = {(min(left, right), max(left, right)): likeness for left, right, likeness in found}
     left, right = np.array(list(named), np.int64).reshape(-1, 2).T
     by_name = Links(left, right, np.array([chance[it] for it in named.values()]))
@@ -66,11 +78,16 @@ def join(
         for part in _batches(np.flatnonzero(inside)):
             odds[part] = model.merges(merge_features(comparer, ranked, proposals.take(part)))
         clashes = Clashes(chains, proposals)
-        return np.where(
-            (clashes.of_identity() & ~given) | (clashes.of_wording() & inside), -np.inf, odds
-        )
+        refused = (clashes.of_identity() & ~given) | (clashes.of_wording() & inside)
+        if names:
+            features, different = names.compare(proposals)
+            odds += ~given * sum(weight * features[it] for it, weight in model.entities.items())
+            refused |= different & ~given
+        return np.where(refused, -np.inf, odds)
 
-    merges = agglomerate(chains.count, ranked, score, constraints, floor=FLOOR)
+    # Without these columns, one round could bring two names to a large cluster that has neither.
+    has = np.where(names.kinds_held(), 0, NO_VALUE) if names else None
+    merges = agglomerate(chains.count, ranked, score, constraints, agree=has, floor=FLOOR)
     return Joins(Links.join([by_name, scored]), named, merges)
 
 

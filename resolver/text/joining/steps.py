@@ -19,10 +19,12 @@ from resolver.tables.records import Records
 from resolver.text.columns import OPTIONAL, SETTINGS, reading_order
 from resolver.text.joining import reasons
 from resolver.text.joining.chains import ChainTable
+from resolver.text.joining.entity_features import EntityNames
 from resolver.text.joining.matcher import Join, Matcher
 from resolver.text.joining.model import JoinModel
 from resolver.text.joining.pieces import Pieces, cut
 from resolver.text.joining.scoring import Joins, join
+from resolver.text.joining.usage import Usage
 from resolver.text.mining import MinedDictionary
 from resolver.text.mining.keys import scope
 
@@ -56,13 +58,15 @@ def run(
     order = reading_order(records.cells)
     place, mentions = np.argsort(order), records.take(order)
     constraints = _renumbered(constraints or Constraints(), place)
-    pieces = cut(mentions, constraints)
     rejected = Dictionary(Alias(*pair) for pair in settings.rejected_aliases)
     listed, own = split_aliases((aliases or Dictionary()).without(settings.rejected_aliases))
+    usage = Usage(mentions.cells, own)
+    pieces = cut(mentions, constraints, usage)
     chains = ChainTable(mentions.cells, pieces.labels, listed, rejected)
 
     progress("Joining across documents", 0.4)
-    joins = join(chains, JoinModel.shipped(), _renumbered(constraints, pieces.labels), own)
+    names = EntityNames(usage, pieces.labels)
+    joins = join(chains, JoinModel.shipped(), _renumbered(constraints, pieces.labels), own, names)
     across, threshold = joins.merges.renumbered(pieces.firsts), min(settings.threshold, SUREST)
     rows = np.arange(len(records))
     within = Links(pieces.firsts[pieces.labels], rows, np.full(len(rows), SUREST))
@@ -86,6 +90,7 @@ def run(
         ),
         _described(automatic.take(made), ids, chains, joins),
         _described(kept, ids, None, joins) + _described(automatic.take(~made), ids, chains, joins),
+        {mentions.ids[row]: reason for row, reason in pieces.parted.items()},
     )
     links = Links.join([pieces.links, across, kept.renumbered(pieces.firsts)])
     return Resolution(

@@ -12,12 +12,15 @@ from sklearn.neighbors import NearestNeighbors
 
 from resolver.clustering.agglomerate import Search, agglomerate
 from resolver.clustering.proposals import Proposals
-from resolver.core.arrays import Floats, Ints
+from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
 from resolver.text.joining.sparse import dots, summing, unit_rows
 
 SAME_STORY = 0.13
 """The least average similarity between two groups of documents that are one story."""
+ONE_EVENT, LONG = 0.25, 800
+"""The least similarity at which two documents of so many words or more share their descriptions.
+Shorter ones share fewer words by chance, so it falls with the square root of their length."""
 CLOSE = 0.22
 NEIGHBOURS = 8
 UNSEEN_DOCUMENTS = 20
@@ -31,6 +34,10 @@ class Stories:
     close: Ints
     """A finer grouping, which mostly separates two events of one kind."""
     vectors: csr_array
+    lengths: Ints
+    """Each document's number of words."""
+    nearest: Floats
+    """Each document's similarity to the nearest other."""
 
     def similarity(self, left: Ints, right: Ints) -> Floats:
         """The cosine of each pair of documents."""
@@ -38,14 +45,27 @@ class Stories:
         pairs, which = np.unique(left * count + right, return_inverse=True)
         return dots(self.vectors, self.vectors, pairs // count, pairs % count)[0][which]
 
+    def tell_one_event(self, left: Ints, right: Ints) -> Bools:
+        """Which pairs of documents are more alike than a subject or a style makes them.
+
+        A document that is paired with itself stands for its nearest neighbour.
+        """
+        similarity = np.where(left == right, self.nearest[left], self.similarity(left, right))
+        length = np.sqrt(self.lengths[left] * self.lengths[right])
+        return np.asarray(similarity >= ONE_EVENT * np.sqrt(np.minimum(length / LONG, 1)))
+
 
 def find_stories(texts: Sequence[str]) -> Stories:
-    """Average linkage on tf-idf, in which the capitalised words weigh as much as all words."""
+    """Average linkage on tf-idf, in which names and numbers weigh as much as all words."""
     count = len(texts)
-    halves = [_tf_idf(texts, pattern) for pattern in (r"\w\w+", r"\b[A-Z0-9]\w+")]
-    vectors = unit_rows(hstack(halves, format="csr"))
+    words = [re.findall(r"\w\w+", it) for it in texts]
+    # A capital at the start of a sentence marks no name.
+    capitalised = {word for it in texts for word in re.findall(r"(?<=[\w,] )[A-Z]\w+", it)}
+    names = [[it for it in own if it in capitalised or it[0].isdigit()] for own in words]
+    vectors = unit_rows(hstack([_tf_idf(words), _tf_idf(names)], format="csr"))
+    lengths = np.array(list(map(len, words)), np.int64)
     if count < 2:
-        return Stories(np.arange(count), np.arange(count), vectors)
+        return Stories(np.arange(count), np.arange(count), vectors, lengths, np.zeros(count))
     search = NearestNeighbors(n_neighbors=min(NEIGHBOURS, count - 1), metric="cosine")
     distances, nearest = search.fit(vectors).kneighbors()
     own, place = np.nonzero(1 - distances >= SAME_STORY)
@@ -61,14 +81,14 @@ def find_stories(texts: Sequence[str]) -> Stories:
 
     links = Links(own, nearest[own, place], 1 - distances[own, place])
     merges = agglomerate(count, links, average, floor=SAME_STORY, search=Search(shortlist=None))
-    return Stories(merges.labels_at(0), merges.labels_at(CLOSE), vectors)
+    return Stories(
+        merges.labels_at(0), merges.labels_at(CLOSE), vectors, lengths, 1 - distances[:, 0]
+    )
 
 
-def _tf_idf(texts: Sequence[str], pattern: str) -> csr_array:
-    def terms(text: str) -> list[str]:
-        return [
-            it for it in map(str.lower, re.findall(pattern, text)) if it not in ENGLISH_STOP_WORDS
-        ]
+def _tf_idf(texts: Sequence[list[str]]) -> csr_array:
+    def terms(words: list[str]) -> list[str]:
+        return [it for it in map(str.lower, words) if it not in ENGLISH_STOP_WORDS]
 
     if not any(map(terms, texts)):
         return csr_array((len(texts), 1), dtype=np.float32)

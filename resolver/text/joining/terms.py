@@ -44,7 +44,8 @@ def words_of(text: str) -> list[str]:
 
 
 def name_key(name: str) -> str:
-    return fold(lexicon.country(name) or name)
+    """A name in lower case and without punctuation, in which "F.B.I." is one word."""
+    return re.sub(r"(?<=\b\w) (?=\w\b)", "", fold(lexicon.country(name) or name))
 
 
 def _terms(cells: Cells) -> Iterator[tuple[str, str]]:

@@ -308,7 +308,7 @@ def more_documents(view: View) -> None:
     if not documents.ready():
         return
     uploads = documents.uploader(view.lasting_key("add", view.summary.records))
-    options = documents.options(view.project.path.parent, uploads)
+    options = documents.options(view.project.path.parent, uploads, view.project)
     start = partial(view.project.start_reading, uploads, options)
     jobs.button(view, "Add these documents", start, type="primary", disabled=not uploads)
 

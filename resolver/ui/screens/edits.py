@@ -63,7 +63,7 @@ def split(
     """The records are `called` this, or else by their ids. Each of `groups` becomes an entity."""
     view = view.refreshed()
     with notices.shown():
-        _offer_split(view, record_ids, called, groups)
+        offer_split(view, record_ids, called, groups)
 
 
 @st.dialog("The likeliest split", width="large")
@@ -71,7 +71,7 @@ def suggested_split(view: View, entity_id: str) -> None:
     view = view.refreshed()
     with notices.shown():
         if odd := view.ask(Project.suggest_split, entity_id):
-            _offer_split(view, odd)
+            offer_split(view, odd)
         else:
             st.info("No split suggests itself that your decisions allow. Tick records instead.")
 
@@ -135,7 +135,7 @@ def _find(view: View, origin: str) -> str | None:
     return st.radio(title, list(labels), format_func=lambda it: plain(f"{it} · {labels[it]}"))
 
 
-def _offer_split(
+def offer_split(
     view: View, record_ids: Sequence[str], called: str = "", groups: Sequence[str] | None = None
 ) -> None:
     # Records that are called by a spelling or a name are copies of one another.

@@ -8,7 +8,7 @@ import streamlit as st
 from resolver.core.wording import counted, listed
 from resolver.errors import InputError
 from resolver.project import About, Entity, Project
-from resolver.ui.screens import edits
+from resolver.ui.screens import edits, names
 from resolver.ui.screens.goals import spellings
 from resolver.ui.widgets import changes, charts, common, notices, records, removal
 from resolver.ui.widgets.common import pill
@@ -75,6 +75,8 @@ def members(view: View, entity: Entity) -> None:
             icon=":material/call_split:",
             disabled=not 0 < len(ticked) < entity.size,
         )
+        if view.summary.is_text:
+            names.split_button(view, entity)
         suggested = partial(edits.suggested_split, view, entity.id)
         view.dialog_button(
             "Suggest a split",

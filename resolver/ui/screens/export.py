@@ -14,6 +14,7 @@ from resolver.tables.changes import CHANGES
 from resolver.tables.references.columns import may_be_references
 from resolver.tables.writing.files import SHEET_ROWS
 from resolver.tables.writing.formats import Format
+from resolver.text.names import NAMES
 from resolver.ui.screens import database_export
 from resolver.ui.screens.goals import matches, spellings
 from resolver.ui.screens.projects import file_stem
@@ -25,6 +26,7 @@ _FORMATS = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet", "JSON lines": "
 _REFERENCE_FORMATS = {"RIS": "ris", "BibTeX": "bib"}
 _REPORT = "report"
 _FILES = {name: (it.title, it.purpose) for name, it in TABLES.items()} | {
+    NAMES: ("Names", "Each entity that has a name, with its other names and any row of your list."),
     CHANGES: ("Changes", "The entities that are new, gone or changed since the last whole export."),
     _REPORT: ("Report", "One web page to hand on: what was read, the check, and who decided what."),
     "log": ("Decision log", "What was decided, when, and by whom."),
@@ -53,13 +55,15 @@ def downloads(view: View) -> None:
         _about_totals(view)
     elif main == "cleaned":
         common.muted(matches.totals(view))
+    elif main == NAMES:
+        _card(view, "entities", wishes)
     elif main == "mapping":
         common.muted(spellings.totals(view))
     elif found := _counted(view, wishes.confirmed_only):
         _not_shown(found)
         wishes = replace(wishes, fits_excel=found.fits_workbook)
     # Where the rows are events, each one survives, and that file says nothing.
-    unwanted = (main, *["survivors"] * view.summary.grouped)
+    unwanted = (main, *["survivors"] * view.summary.grouped, *["entities"] * (main == NAMES))
     _card(view, _REPORT, wishes)
     with st.expander("Other files"):
         for what in (WORKBOOK, *view.ask(Project.table_names), CHANGES, "log", "model"):
@@ -69,6 +73,8 @@ def downloads(view: View) -> None:
 
 
 def _main_file(summary: Summary) -> str:
+    if summary.is_text:
+        return NAMES
     if summary.reference is not None:
         return "cleaned"
     if summary.grouped and summary.totals:

@@ -48,6 +48,12 @@ def headline(view: View) -> None:
 def _figures(view: View) -> dict[str, int]:
     """The size of the result, in the terms of what should come out."""
     summary = view.summary
+    if summary.is_text:
+        return {
+            "Documents": len(view.ask(Project.documents)),
+            "Mentions": summary.records,
+            "Named entities": len(view.ask(Project.names, linked=False)),
+        }
     if summary.reference is not None:
         counts = view.ask(Project.match_counts)
         unmatched = counts.records - counts.matched
@@ -102,7 +108,13 @@ def next_steps(view: View) -> None:
         review,
         ("export", "Export the clean table", "One row an entity, or every record with its id."),
     )
-    if view.summary.reference is not None:
+    if view.summary.is_text:
+        steps = (
+            ("names", "Check the names", "Split a name off, merge, and link to your own list."),
+            review,
+            ("export", "Export the names", "One row for each entity that has a name."),
+        )
+    elif view.summary.reference is not None:
         steps = (
             (
                 "matches",

@@ -22,6 +22,7 @@ PAGES = {
     "overview": ("Overview", "dashboard"),
     "matches": ("Matches", "link"),
     "totals": ("Totals", "functions"),
+    "names": ("Names", "badge"),
     "entities": ("Entities", "view_list"),
     "entity": ("One entity", "frame_inspect"),
     "mentions": ("Mentions", "ink_highlighter"),

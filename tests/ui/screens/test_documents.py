@@ -2,11 +2,12 @@ import re
 
 import pytest
 
+from resolver.project.dictionaries import DictionaryStore
 from resolver.text import samples, wordnet
 from resolver.text.columns import SETTINGS, no_mentions
-from resolver.text.corpus import read_mentions
+from resolver.text.corpus import TextOptions, read_mentions
 from tests.text.needs import needs_model
-from tests.ui.reading import text
+from tests.ui.reading import text, widget
 
 pytestmark = needs_model
 
@@ -21,6 +22,24 @@ def test_a_project_whose_reading_was_cancelled_shows_the_next_step(name, home, o
     assert ("No documents have been read" in text(app)) == (name == "overview")
     if name == "add":
         assert "json" in str(app.file_uploader[0].allowed_type)
+
+
+def test_more_documents_are_read_with_the_projects_dictionary(home, open_page):
+    store = DictionaryStore(home.folder)
+    own = store.add("Ours", store.all()[0].read().without([("company", "firm")]))
+    options = TextOptions(dictionary=own.path, without=("pronoun",))
+    mentions = read_mentions([("a.txt", b"Ann Lee left.")])
+    project = home.create("Reports", mentions, settings=SETTINGS, aliases=options.heads())
+    project.resolve()
+    assert widget(open_page("add", project).selectbox, "Dictionary").value == own
+
+    project.start_reading([("b.txt", b"Bo Chan came.")], options)
+    project.wait()
+    assert project.reading_options() == options
+    own.drop([("quake", "temblor")])
+    app = open_page("add", project)
+    assert widget(app.selectbox, "Dictionary").value == own
+    assert widget(app.multiselect, "Passes to turn off").value == ["pronoun"]
 
 
 def test_the_upload_page_says_what_is_lost_without_wordnet(open_page, monkeypatch, tmp_path):
