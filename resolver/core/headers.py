@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from resolver.core.wording import listed, quoted
 from resolver.errors import InputError
 
 
+@lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """A name without differences of case, Unicode composition and word separators."""
     return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", name).casefold()).strip()

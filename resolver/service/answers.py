@@ -1,8 +1,9 @@
 """The service's replies, each from one revision of the project."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from importlib.metadata import version
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any
 from urllib.parse import quote
@@ -13,7 +14,7 @@ import pandas as pd
 from resolver.core.headers import find_column, name_key
 from resolver.project.runs import batches, lookups
 from resolver.project.store import database
-from resolver.project.store.numbering import entity_ids
+from resolver.project.store.numbering import id_of
 from resolver.project.store.state import State
 from resolver.project.views import browsing, naming, values
 from resolver.service.requests import Extension, Query
@@ -24,6 +25,7 @@ Json = dict[str, Any]
 
 TYPE = {"id": "entity", "name": "Entity"}
 SUGGESTIONS = 10
+_LABELS_AHEAD = 2000
 
 
 def manifest(state: State, base: str) -> Json:
@@ -66,7 +68,11 @@ def reconcile(state: State, queries: Mapping[str, Query], column: str | None) ->
     if not queries:
         return {}
     asked, named = list(queries.values()), query_columns(state, column)
-    rows = pd.DataFrame([_row(state, it, named) for it in asked], dtype=TEXT).fillna("")
+    columns = {it: it for it in batches.described_by(state)}
+    columns |= {id: name for id, name in _properties(state).items() if name}
+    cells = [_row(it, named, columns) for it in asked]
+    filled = dict.fromkeys(name for row in cells for name in row)
+    rows = pd.DataFrame({name: [it.get(name, "") for it in cells] for name in filled}, dtype=TEXT)
     # A row that joins none has a line without an entity before its candidates.
     found = lookups.match(state, rows, max(it.candidates for it in asked) + 1)
     lines = zip(found["record_id"], found["entity_id"], found["probability"], strict=True)
@@ -75,8 +81,7 @@ def reconcile(state: State, queries: Mapping[str, Query], column: str | None) ->
         for _, own in groupby(lines, itemgetter(0))
     ]
     ranked = [own[: query.candidates] for own, query in zip(ranked, asked, strict=True)]
-    ids = list({id for own in ranked for id, _, _ in own})
-    names = dict(zip(ids, lookups.labels(state, ids), strict=True))
+    names = _labels(state, {id for own in ranked for id, _, _ in own})
     return {
         key: {"result": [_candidate(id, names[id], chance, joins) for id, chance, joins in own]}
         for key, own in zip(queries, ranked, strict=True)
@@ -124,8 +129,26 @@ def describe(state: State, entity_id: str) -> tuple[str, dict[str, str]] | None:
         return None
     frame = values.choose(state, np.array([number])).frame()
     facts = {str(name): value for name, value in frame.iloc[0].items() if value}
-    title = f"{naming.labels(state, frame)[0]} ({entity_ids(np.array([number]))[0]})"
+    title = f"{naming.labels(state, frame)[0]} ({id_of(number)})"
     return title, facts
+
+
+def _labels(state: State, ids: set[str]) -> Mapping[str, str]:
+    """The labels of at least these entities.
+
+    Ten labels take nearly as long to choose as a thousand, so further ones are chosen and kept.
+    """
+    known, others = _kept_labels(state)
+    if ids - known.keys():
+        wanted = list({*ids, *islice(others, _LABELS_AHEAD)} - known.keys())
+        known.update(zip(wanted, lookups.labels(state, wanted), strict=True))
+    return known
+
+
+@lru_cache(maxsize=1)
+def _kept_labels(state: State) -> tuple[dict[str, str], Iterator[str]]:
+    """The labels chosen since the project last changed, and the ids to choose next."""
+    return {}, map(id_of, state.clustering.numbers.tolist())
 
 
 def _properties(state: State) -> dict[str, str | None]:
@@ -145,13 +168,11 @@ def _record_ids(state: State, number: int, name: str) -> Sequence[str]:
     return list(records.ids[records.of_source(state.settings.reference or "", required=False)])
 
 
-def _row(state: State, query: Query, named: Sequence[str]) -> dict[str, str]:
+def _row(query: Query, named: Sequence[str], columns: Mapping[str, str]) -> dict[str, str]:
     """A query as a row of the project. A property goes before the text, if both fill a column."""
     row = dict(zip(named, _name_parts(query.text) if len(named) > 1 else [query.text], strict=True))
-    known = {it: it for it in batches.described_by(state)}
-    known |= {id: name for id, name in _properties(state).items() if name}
     for it in query.properties:
-        name = known[find_column(known, it.pid, "The project")]
+        name = columns[find_column(columns, it.pid, "The project")]
         row[name] = it.text or row.get(name, "")
     return row
 
