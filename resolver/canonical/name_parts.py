@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from resolver.core.arrays import Ints
+from resolver.tables.cells import TEXT
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.profiling.guessing import header_hint
 from resolver.tables.records import Records
@@ -28,4 +29,4 @@ def without_family_names(
     for row, surname in zip(pairs["row"], pairs["family"].str.strip(), strict=True):
         pattern = rf" +{re.escape(surname)} *$|^{re.escape(surname)},? +"
         names[row] = re.sub(pattern, "", names[row], count=1, flags=re.IGNORECASE) or names[row]
-    return replace(records, cells=records.cells.assign(**{name: pd.array(names, apart.dtype)}))
+    return replace(records, cells=records.cells.assign(**{name: pd.array(names, dtype=TEXT)}))
