@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from resolver.tables.records import Records
-from resolver.text.columns import ATTRIBUTES, CONTEXT
+from resolver.text.columns import COLUMNS
 
 TYPES = {"p": "person", "o": "organisation", "l": "place"}
 _MARK = re.compile(r"\[(.+?) ([pol])(\d)\]")
@@ -24,7 +24,7 @@ def marked(*documents):
                 start = len(_MARK.sub(r"\1", sentence[: found.start()]))
                 antecedent, latest[chain] = latest.get(chain, ""), f"m{len(rows)}"
                 rows.append(
-                    dict.fromkeys((*ATTRIBUTES, *CONTEXT), "")
+                    dict.fromkeys(COLUMNS, "")
                     | {
                         "record_id": latest[chain],
                         "mention": words,

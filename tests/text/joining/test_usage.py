@@ -7,6 +7,7 @@ from resolver.text.entities import resolve_mentions
 from resolver.text.joining.entity_features import SIGNS
 from resolver.text.joining.likeness import Overlap, overlap
 from resolver.text.joining.model import JoinModel
+from resolver.text.joining.usage import Usage
 from tests.text.needs import needs_wordnet
 from tests.text.prose import marked
 
@@ -72,7 +73,9 @@ def test_a_family_name_alone_goes_to_its_usual_bearer_only():
         "[Tom Okafor p1] hid.|[Okafor p1] ran.",
     )
     assert groups(marta, *lone) == [["Marta Okafor", "Okafor"]]
-    assert ["Okafor"] in groups(marta, tom, *lone)
+    for documents, bearers in (((marta, *lone), ["marta okafor"]), ((marta, tom, *lone), [])):
+        usage = Usage(marked(*documents).cells, Dictionary())
+        assert [usage.keys[it] for _, it in usage.usual_bearers()] == bearers
 
 
 def test_an_alias_or_a_decision_overrules_a_cut():
