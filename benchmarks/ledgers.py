@@ -5,7 +5,6 @@ python -m benchmarks.ledgers [--data DATA] [--rows N] [--earlier CHECKOUT]
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
 from contextlib import chdir
@@ -31,7 +30,7 @@ def accuracy(data: Path) -> bool:
             pd.read_csv(folder / name, dtype=str, keep_default_na=False)
             for name in ("records.csv", "gold.csv")
         )
-        truth = gold.set_index("record_id")["entity_id"][frame["record_id"]].to_numpy()
+        truth = gold.set_index("record_id")["entity_id"][frame["record_id"]].reset_index(drop=True)
         party = json.loads((folder / "options.json").read_text("utf-8"))["party"]
         results = [resolver.resolve(frame, "record_id", only=it) for it in ((), party)]
         alone, told = (
@@ -59,9 +58,9 @@ def speed(rows: int, earlier: Path | None) -> bool:
         path, out = Path(folder, "ledger.csv"), Path(folder, "out")
 
         def timed(checkout: Path, *options: str) -> Usage:
-            command = [sys.executable, "-m", "resolver.cli", "resolve", path, "--out", out]
-            with chdir(checkout):
-                return measure([*command, "--id", "record_id", *options], subprocess.DEVNULL)
+            command = [sys.executable, "-m", "resolver.cli", "resolve", str(path), *options]
+            with chdir(checkout), Path(folder, "log").open("w") as log:
+                return measure([*command, "--id", "record_id", "--out", out], log)
 
         for count in (2000, rows):  # The first round compiles the kernels.
             ledger(count, seed=201).records.to_csv(path, index=False)

@@ -59,8 +59,10 @@ def test_the_suggestion_is_a_note_and_following_it_gives_links(cli):
     right = links["record_id"].map(gold["entity_id"]).map(row_of).fillna("")
     assert (links["reference_id"] == right).mean() >= 0.95
     # The list's values win, in both columns of a pair that was only guessed.
-    cleaned = read("cleaned").query("reference_id != ''")
-    names = cleaned.set_index("record_id")["company"][cleaned["reference_id"]].tolist()
+    cleaned, register = read("cleaned"), read("register", INVOICES.gold_path.parent)
+    assert cleaned["record_id"].tolist() == cleaned["invoice"].tolist()
+    names = cleaned["reference_id"].map(register.set_index("number")["company"]).fillna("").tolist()
+    assert (len(names), cleaned["company"].tolist()) == (len(links), names)
     assert cleaned["clean_company"].tolist() == cleaned["clean_supplier"].tolist() == names
 
 

@@ -15,6 +15,7 @@ from resolver.project.views.browsing import entities_page, records_page
 from resolver.project.views.page import Page, window
 
 SPLIT_SUGGESTED_UP_TO = 300
+_FIGURES = "^(first_date$|last_date$|unread_|currency_)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +65,7 @@ def entity(state: State, entity_id: str, offset: int = 0, limit: int | None = 20
         differs=cells.ne("") & cells.ne(canonical[state.attributes]),
         confirmed=bool(about["confirmed"]),
         flagged=bool(about["flagged"]),
-        figures=about.filter(regex="^(first_date$|last_date$|unread_|currency_)").to_dict(),
+        figures={str(name): it for name, it in about.filter(regex=_FIGURES).items()},
     )
 
 

@@ -47,7 +47,7 @@ def in_doubt(state: State) -> Floats:
     """By entity number, the money that is expected to be in the wrong entity."""
     clustering = state.clustering
     doubt = 1 - np.nan_to_num(clustering.confidence, nan=1.0)
-    return np.bincount(clustering.entity, doubt * _sizes(state), len(clustering.sizes))
+    return np.bincount(clustering.entity, doubt * _sizes(state), len(clustering.sizes)) * 1.0
 
 
 def costly_pairs(state: State, scored: Iterable[Links], count: int) -> list[tuple[int, int]]:

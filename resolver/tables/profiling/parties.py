@@ -142,7 +142,8 @@ class Ledger:
             is_finer = naming is Naming.WORDS and repetition(keys) >= REPEATED
             coarser = [it for it in found if is_finer and it.naming >= Naming.NAMES]
             if coarser and all(it.naming is Naming.NAMES for it in coarser):
-                naming += any(looseness(keys, it.keys) <= STEADY / 2 for it in coarser)
+                if any(looseness(keys, it.keys) <= STEADY / 2 for it in coarser):
+                    naming = Naming.NAMES
             elif naming is Naming.WORDS and name[0].profile.kind is Kind.CATEGORY:
                 naming = Naming.NONE
             # A statement that repeats its owner's name on each line is not grouped by that.

@@ -114,3 +114,17 @@ def test_bad_requests(project, fresh, tmp_path):
     table = pd.DataFrame({"name": ["a", "b"], "source": ["x", "y"]})
     with pytest.raises(InputError, match=r"There is no source .z.\. The sources are x and y"):
         Project.create(tmp_path / "p", table, source="source", reference="z")
+
+
+def test_cleaned_has_the_users_rows_with_the_lists_id(project):
+    cleaned = project.table("cleaned").set_index("id")
+    assert cleaned["reference_id"].to_dict() == FOUND
+    assert set(cleaned.filter(like="clean_").loc["g1"]) == {""}
+
+
+def test_joining_two_rows_of_the_list_is_pointed_out(project):
+    ids = [project.entity_of(it) for it in ("a1", "b1", "g1")]
+    assert project.preview_merge(ids[1:]).listed == ()
+    assert set(project.preview_merge(ids[:2]).listed) == {"a1", "b1"}
+    project.merge(ids[:2])
+    assert "joining the list's rows" in project.summary().undo

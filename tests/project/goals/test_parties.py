@@ -1,10 +1,13 @@
 from dataclasses import replace
 from decimal import Decimal
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from resolver import Project
+from resolver.core.links import Links
+from resolver.project.views import money
 from tests.project.tables import everything
 
 PAYEES = ["Westpac Banking Corp", "Harbour Water Ltd", "Kestrel Couriers", "Oakden Grocers"]
@@ -87,3 +90,27 @@ def test_corrections_do_not_carry_over_to_other_things(project, only):
     project.undo()
     project.undo()
     assert everything(project) == before
+
+
+def test_entities_are_ordered_by_total_and_broken_down(project):
+    project.add(month(2, PAYEES[:2]).assign(amount=["(900.00)", "ask Jo"]))
+    assert project.browse(sort="total").rows["entity_id"].tolist() == ["e1", "e4", "e3", "e2"]
+    top = project.largest("amount").rows.set_index("entity_id")
+    assert (top["total"]["e1"], top["unread_count"]["e2"]) == (Decimal("-856.50"), 1)
+    assert project.unread_records("amount").rows["record_id"].tolist() == ["2-1"]
+    parts = project.breakdown("e1", "amount", "team").set_index("by")["total"].astype(float)
+    assert parts.to_dict() == {"HR": 14.5, "IT": -889.5, "Legal": 18.5}
+
+
+def test_review_starts_where_most_money_is_in_doubt(project):
+    """Rows 0 to 3 are the four payees, in the order of their totals."""
+    links = Links(np.array([0, 2, 1]), np.array([1, 3, 2]), np.array([0.4, 0.4, 0.01]))
+    with project._session.reading() as state:
+        assert money.costly_pairs(state, [links], 5) == [(2, 3), (0, 1)]
+
+
+def test_a_project_of_duplicate_rows_is_not_grouped_by_later_records(tmp_path):
+    project = Project.create(tmp_path / "few.curator", month(1, PAYEES), id="id")
+    project.add(month(2))
+    project.resolve()
+    assert not project.summary().grouped

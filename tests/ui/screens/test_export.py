@@ -14,17 +14,16 @@ def project(home):
     return project
 
 
-def test_export_offers_the_file_for_the_next_step_and_counts_other_values(
+def test_export_offers_the_file_for_the_goal_and_counts_other_values(
     project, open_page, monkeypatch
 ):
     monkeypatch.setattr("resolver.ui.screens.export._LARGE", 1)
     project.confirm(project.entity_of("1"))
     app = open_page("export", project)
     assert "street: 1" in text(app)
-    app.radio[0].set_value("Merge the duplicates in the system that they came from")
     widget(app.checkbox, "Write to the projects folder").check()
     widget(app.segmented_control, "Entities").set_value(True).run()
-    assert next(it.label for it in app.button if "Write" in it.label) == "Write survivors"
+    assert next(it.label for it in app.button if "Write" in it.label) == "Write entities"
     press(app, "Write survivors")
     press(app, "Write workbook")
     folder = project.path.parent / "exports" / project.key

@@ -91,6 +91,18 @@ def test_totals_are_shown_and_go_with_the_goal(home, open_page):
     assert (project.settings.only, project.settings.column("amount").rule) == ((), None)
 
 
+def test_the_totals_show_unread_amounts_and_keep_a_repeated_line_until_it_is_removed(
+    home, open_page
+):
+    payments = pd.DataFrame({"payee": ["Acme"] * 5, "amount": ["£5", "£7", "£7", "€2", "ask Jo"]})
+    project = home.create("Payments", payments, total=["amount"])
+    project.resolve()
+    app = open_page("totals", project)
+    assert [it.value for it in app.metric] == ["19", "2", "5", "1"]
+    press(app, "Remove all 1")
+    assert [it.value for it in app.metric] == ["12", "2", "4", "1"]
+
+
 def test_a_row_behind_a_spelling_is_removed(home, open_page):
     settings = Settings(only=["supplier"])
     project = home.create("Ledger", ledger(100).records, id="record_id", settings=settings)
