@@ -7,7 +7,7 @@ import streamlit as st
 
 from resolver.canonical.results import TABLES
 from resolver.core.wording import counted, listed, quoted
-from resolver.project import Project
+from resolver.project import Project, folders
 from resolver.project.views.exports import WORKBOOK, NotShown
 from resolver.project.views.overview import Summary
 from resolver.tables.changes import CHANGES
@@ -184,8 +184,7 @@ def _download(view: View, what: str, title: str, wishes: _Wishes, primary: bool)
         offer(project.report, mime="text/html")
     elif wishes.to_disk:
         if st.button(f"Write {title}", width=240):
-            path = project.path.parent / "exports" / project.key / name
-            path.parent.mkdir(parents=True, exist_ok=True)
+            path = folders.create(folders.exports_of(project.path)) / name
             with st.spinner("Writing"):
                 common.muted(f"Written to {project.export(what, path, None, **options)}")
     elif suffix == "xlsx" and not _surely_fits(view, what, wishes):
