@@ -1,6 +1,6 @@
-"""Time reading one generated table from CSV, SQLite and a throwaway PostgreSQL server.
+"""Time reading one generated table from CSV and from a throwaway PostgreSQL server.
 
-python -m benchmarks.databases [--rows N]
+python -m benchmarks.databases [--rows N] [--sqlite]
 
 The target: PostgreSQL takes at most three times as long as CSV.
 """
@@ -25,15 +25,18 @@ REPEATS = 3
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
-    table = samples.people(parser.parse_args().rows, 0).records
+    parser.add_argument("--sqlite", action="store_true", help="Time SQLite too.")
+    given = parser.parse_args()
+    table = samples.people(given.rows, 0).records
     os.environ[urls.PASSWORD] = postgresql.PASSWORD
     with tempfile.TemporaryDirectory() as folder, postgresql.server() as url:
         lite = f"sqlite:///{folder}/records.db"
         places: dict[str, tuple[ToFolder | ToDatabase, Path | Database]] = {
             "CSV": (ToFolder(Path(folder), guard=False), Path(folder, "records.csv")),
             "PostgreSQL": (ToDatabase(url), Database(url, "records")),
-            "SQLite": (ToDatabase(lite), Database(lite, "records")),
         }
+        if given.sqlite:
+            places["SQLite"] = ToDatabase(lite), Database(lite, "records")
         print(f"{len(table):,} rows, {table.shape[1]} columns; the best of {REPEATS} reads")
         print(f"{'':12}{'write s':>9}{'read s':>9}{'our CPU s':>11}{'x CSV':>7}")
         reads = []
