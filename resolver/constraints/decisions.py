@@ -92,7 +92,10 @@ def as_constraints(decisions: Iterable[Decision]) -> Constraints:
             unlisted.add(first)
     judging = [answers[pair] for pair in sorted(answers)]
     return Constraints(
-        *(np.array(sorted(it)) for it in (same, different, answers, unlisted)),
+        same=np.array(sorted(same)),
+        different=np.array(sorted(different)),
+        answers=np.array(sorted(answers)),
+        unlisted=np.array(sorted(unlisted)),
         origins=np.array([it.origin for it in judging]),
         weights=np.array([it.drawn or 1.0 for it in judging]),
     )

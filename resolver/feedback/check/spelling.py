@@ -26,7 +26,8 @@ def nearest_by_spelling(
     rarity = np.log((sample.shape[0] + 2) / (np.bincount(sample.indices, minlength=_BUCKETS) + 1))
     asking = _weighed(_trigrams([texts[it] for it in rows]), rarity).T.tocsr()
     own_label, own_source = labels[rows, None], exclusive[rows, None]
-    best, cosines = np.empty((len(rows), 0), np.int64), np.empty((len(rows), 0))
+    best: Ints = np.empty((len(rows), 0), np.int64)
+    cosines: Floats = np.empty((len(rows), 0))
     for start in range(0, len(texts), _CHUNK):
         chunk = np.arange(start, min(start + _CHUNK, len(texts)))
         found = (_weighed(_trigrams(texts[start : start + _CHUNK]), rarity) @ asking).toarray().T
@@ -35,7 +36,7 @@ def nearest_by_spelling(
         cosines = np.hstack([cosines, found])
         best = np.hstack([best, np.broadcast_to(chunk, found.shape)])
         top = np.argpartition(-cosines, min(most, cosines.shape[1]) - 1, axis=1)[:, :most]
-        best, cosines = (np.take_along_axis(it, top, axis=1) for it in (best, cosines))
+        best, cosines = np.take_along_axis(best, top, 1), np.take_along_axis(cosines, top, 1)
     return [
         own[np.lexsort((own, -cosine))[: np.count_nonzero(cosine > 0)]]
         for own, cosine in zip(best, cosines, strict=True)

@@ -142,7 +142,8 @@ def _renumbered(constraints: Constraints, numbers: Ints) -> Constraints:
         kept = (ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1])
         return np.unique(np.hstack([ends, pairs[:, 2:]])[kept], axis=0)
 
-    return Constraints(*map(moved, (constraints.same, constraints.different, constraints.answers)))
+    same, different, answers = constraints.same, constraints.different, constraints.answers
+    return Constraints(moved(same), moved(different), moved(answers))
 
 
 def _confidence(pieces: Pieces, across: Links, labels: Ints) -> Floats:
