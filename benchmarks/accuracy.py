@@ -1,98 +1,144 @@
 """Accuracy on the public sets, each with pretrained weights that never saw it.
 
-python -m benchmarks.accuracy DATA [--parts PART...] [--sets NAME...]
+python -m benchmarks.accuracy DATA [--parts PART...] [--sets NAME...] [--seeds SEED...]
 """
 
 import argparse
 import sys
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from benchmarks import canonical, cora, curator
-from benchmarks.sets import LOOKUPS, SETS, TEN, TWELVE, PublicSet
-from benchmarks.variations import VARIATIONS, weather
+from benchmarks.sets import DISTINCT, EVERY, LEDGERS, LOOKUPS, MORE, SEEDS, SETS, PublicSet
+from benchmarks.variations import VARIATIONS, with_planted_copies
+from resolver.clustering.confidence import is_right
 from resolver.clustering.system import System
 from resolver.constraints import Constraints
+from resolver.core.arrays import Ints
 from resolver.metrics import pairwise
-from resolver.pipeline import Resolution, run
-from resolver.pipeline.confidence import is_right
+from resolver.pipeline import Resolution
+from resolver.pipeline.preparing import Prepared
 from resolver.pipeline.steps import Matched
 from resolver.tables.records import Records
 
-LARGE_ENTITIES = ("affiliations", "patentsview_inventors", "historical_50k", "cora_134")
+LARGE_ENTITIES = ("affiliations", "patentsview_inventors", "historical_50k", "cora_134", "shopee")
 WRONG = 5
-Figures = dict[str, float | None]
+Figures = dict[str, float]
+
+
+class Table:
+    """One set, and its changed copies as far as no weight is used, which all seeds share."""
+
+    def __init__(self, public: PublicSet, data: Path) -> None:
+        self.public, (self.records, self.gold) = public, public.load(data)
+        self._prepared: dict[str, Prepared | None] = {}
+
+    def prepared(
+        self, name: str, make: Callable[[Records], Records | None], free: bool = False
+    ) -> Prepared | None:
+        """`free` leaves out the set's options about sources."""
+        if name not in self._prepared:
+            records, settings = make(self.records), self.public.settings
+            settings = replace(settings, one_per_source=False, reference=None) if free else settings
+            self._prepared[name] = None if records is None else curator.prepared(records, settings)
+        return self._prepared[name]
 
 
 class Trial:
-    """One set, and the runs that several parts of the report share."""
+    """One set under one seed's weights, and the runs that several parts of the report share."""
 
-    def __init__(self, public: PublicSet, data: Path) -> None:
-        self.public, self.model = public, public.model()
-        self.records, self.gold = public.load(data)
+    def __init__(self, table: Table, seed: int) -> None:
+        self.table, self.gold, self.model = table, table.gold, table.public.model(seed)
 
     @cached_property
     def matched(self) -> Matched:
-        return curator.matched(self.records, self.public.settings, self.model)
+        prepared = self.table.prepared("", lambda records: records)
+        assert prepared is not None
+        return curator.matched(prepared, self.model)
 
     @cached_property
     def found(self) -> Resolution:
         return curator.resolved(self.matched, Constraints())
 
-    def f1(self, found: Resolution) -> float:
-        return 100 * pairwise(found.labels[: len(self.gold)], self.gold).f1
+    def labels(self, prepared: Prepared | None) -> Ints:
+        assert prepared is not None
+        if _same_values(prepared, self.matched.prepared):
+            return self.found.labels
+        return curator.resolved(curator.matched(prepared, self.model), Constraints()).labels
 
-    def run(self, records: Records, one_per_source: bool) -> Resolution:
-        settings = replace(self.public.settings, one_per_source=one_per_source)
-        return run(records, settings, model=self.model)
+    def f1(self, labels: Ints) -> float:
+        return 100 * pairwise(labels[: len(self.gold)], self.gold).f1
+
+    def calibration(self) -> Figures:
+        right = is_right(self.found.labels, self.gold)
+        return {
+            "confidence": 100 * float(self.found.confidence.mean()),
+            "right": 100 * float(right.mean()),
+        }
+
+
+def _same_values(one: Prepared, other: Prepared) -> bool:
+    """Whether the engine gets the same values and options, and so gives the same result."""
+    return (one.table.profiles, one.settings, one.hard_rules) == (
+        other.table.profiles,
+        other.settings,
+        other.hard_rules,
+    ) and np.array_equal(one.table.record_keys()[one.place], other.table.record_keys()[other.place])
 
 
 def no_answers(trial: Trial) -> Figures:
     """Pairwise F1, and the percentages of confidence and of records in the right entity"""
-    found, mention_only = trial.found, trial.matched.fitted.model.with_system(System.MENTION_ONLY)
+    baseline = replace(trial.matched, model=trial.matched.model.with_system(System.MENTION_ONLY))
     return {
-        "best peer": trial.public.best_peer,
-        "F1": trial.f1(found),
-        "mention-only": trial.f1(
-            curator.resolved(trial.matched.with_model(mention_only), Constraints())
-        ),
-        "confidence": 100 * float(found.confidence.mean()),
-        "right": 100 * float(is_right(found.labels, trial.gold).mean()),
+        "F1": trial.f1(trial.found.labels),
+        "mention-only": trial.f1(curator.resolved(baseline, Constraints()).labels),
+        **trial.calibration(),
+    }
+
+
+def no_duplicates(trial: Trial) -> Figures:
+    """Tables without duplicates: the percentage of rows merged, and planted copies found"""
+    labels, (records, copies) = trial.found.labels, with_planted_copies(trial.table.records)
+    after = trial.labels(trial.table.prepared("planted", lambda _: records))
+    return {
+        "merged": 100 * float(np.mean(np.bincount(labels)[labels] > 1)),
+        **trial.calibration(),
+        "copies": len(copies),
+        "found": int(np.count_nonzero(after[copies[:, 0]] == after[copies[:, 1]])),
     }
 
 
 def steadiness(trial: Trial) -> Figures:
-    """The change in F1 under what says nothing new. Copies run without one per source"""
-    once, changes = trial.public.one_per_source, Figures()
+    """The change in F1 under what says nothing new. Copies run without options about sources"""
+    changes, table = Figures(), trial.table
     for name, vary in VARIATIONS.items():
-        if (varied := vary(trial.records)) is not None:
-            free = once and len(varied) > len(trial.records)
-            before = trial.run(trial.records, False) if free else trial.found
-            changes[name] = trial.f1(trial.run(varied, once and not free)) - trial.f1(before)
+        if (varied := table.prepared(name, vary, free := name == "twice")) is not None:
+            before = (
+                table.prepared("free", lambda records: records, free)
+                if free
+                else trial.matched.prepared
+            )
+            changes[name] = trial.f1(trial.labels(varied)) - trial.f1(trial.labels(before))
     return changes
-
-
-def no_duplicates(trial: Trial) -> Figures:
-    """The percentage of records left alone in a set that is cut to one record an entity"""
-    records = trial.records.take(np.unique(trial.gold, return_index=True)[1])
-    labels = trial.run(records, trial.public.one_per_source).labels
-    return {"alone": 100 * float(np.mean(np.bincount(labels)[labels] == 1))}
 
 
 def answers(trial: Trial) -> Figures:
     """Pairwise F1 after answers to the resolver's questions, ten a round"""
-    scores = [trial.f1(it) for it in curator.rounds(trial.matched, trial.gold)]
-    figures: Figures = {str(it): scores[it // curator.ANSWERS] for it in (0, 10, 20, 100)}
-    figures["worst round"] = float(np.diff(scores).min())
-    if trial.public in TWELVE:
-        *_, misled = curator.rounds(trial.matched, trial.gold, WRONG)
-        figures |= {f"{WRONG} wrong": trial.f1(misled), "dedupe, 100": trial.public.dedupe}
-    return figures
+    scores = [trial.f1(it.labels) for it in curator.rounds(trial.matched, trial.gold)]
+    figures = {str(it): scores[it // curator.ANSWERS] for it in (0, 10, 20, 100)}
+    return figures | {"worst round": float(np.diff(scores).min())}
+
+
+def wrong_answers(trial: Trial) -> Figures:
+    """Pairwise F1 after 100 answers, of which some are wrong"""
+    *_, misled = curator.rounds(trial.matched, trial.gold, WRONG)
+    return {f"{WRONG} wrong": trial.f1(misled.labels)}
 
 
 def one_decision(trial: Trial) -> Figures:
@@ -107,46 +153,66 @@ class Part:
 
 
 PARTS = {
-    "default": Part(no_answers, SETS + LOOKUPS),
-    "steadiness": Part(steadiness, SETS),
-    "alone": Part(no_duplicates, SETS),
+    "default": Part(no_answers, SETS + LOOKUPS + MORE + LEDGERS),
+    "distinct": Part(no_duplicates, DISTINCT),
+    "steadiness": Part(steadiness, SETS + MORE),
     "answers": Part(answers, SETS),
-    "decision": Part(one_decision, TWELVE),
+    "wrong": Part(wrong_answers, SETS),
+    "decision": Part(one_decision, SETS),
 }
 REPORTS: dict[str, Callable[[Path], object]] = {"cora": cora.report, "canonical": canonical.report}
 GROUPS = {
-    "the twelve": [it.name for it in TWELVE],
-    "the ten": [it.name for it in TEN],
-    "all 22": [it.name for it in SETS],
-    "large entities": list(LARGE_ENTITIES),
+    "records": [it.name for it in SETS],
     "lookups": [it.name for it in LOOKUPS],
+    "more": [it.name for it in MORE],
+    "ledgers": [it.name for it in LEDGERS],
+    "distinct": [it.name for it in DISTINCT],
+    "large entities": list(LARGE_ENTITIES),
 }
+
+
+def measured(
+    public: PublicSet, data: Path, parts: list[str], seeds: list[int]
+) -> dict[str, Figures]:
+    """By part, the mean figures over the seeds, and how far the first of them varies."""
+    table, found = Table(public, data), dict[str, list[Figures]]()
+    for trial in (Trial(table, seed) for seed in seeds):
+        for name in (it for it in parts if public in PARTS[it].sets):
+            found.setdefault(name, []).append(PARTS[name].measure(trial))
+    means = {}
+    for name, rows in found.items():
+        frame = pd.DataFrame(rows)
+        spread = {"range": float(np.ptp(frame.iloc[:, 0]))} if len(seeds) > 1 else {}
+        means[name] = {str(key): float(it) for key, it in frame.mean().items()} | spread
+        print(public.name, {key: round(it, 1) for key, it in means[name].items()}, file=sys.stderr)
+    return means
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds records/ and lookups/")
+    parser.add_argument("data", type=Path, help="the folder of the public sets")
     parser.add_argument(
         "--parts", nargs="+", choices=[*PARTS, *REPORTS], default=[*PARTS, *REPORTS]
     )
-    parser.add_argument("--sets", nargs="+", choices=[it.name for it in SETS + LOOKUPS])
+    parser.add_argument("--sets", nargs="+", choices=[*GROUPS, *(it.name for it in EVERY)])
+    parser.add_argument("--seeds", nargs="+", type=int, choices=SEEDS, default=list(SEEDS))
+    parser.add_argument("--processes", type=int, default=2)
     options = parser.parse_args()
-    rows: dict[str, dict[str, Figures]] = {name: {} for name in PARTS if name in options.parts}
-    for public in SETS + LOOKUPS:
-        parts = [name for name in rows if public in PARTS[name].sets]
-        if parts and public.name in (options.sets or [public.name]):
-            trial = Trial(public, options.data)
-            for name in parts:
-                rows[name][public.name] = found = PARTS[name].measure(trial)
-                print(
-                    public.name,
-                    {key: it and round(it, 1) for key, it in found.items()},
-                    file=sys.stderr,
-                )
-    for name, own in rows.items():
-        table = pd.DataFrame(own, dtype=float).T
+    parts = [it for it in PARTS if it in options.parts]
+    wanted = {name for it in options.sets or GROUPS for name in GROUPS.get(it, [it])}
+    sets = [
+        it for it in EVERY if it.name in wanted and any(it in PARTS[part].sets for part in parts)
+    ]
+    with ProcessPoolExecutor(options.processes) as pool:
+        rows = list(
+            pool.map(partial(measured, data=options.data, parts=parts, seeds=options.seeds), sets)
+        )
+    for name in parts:
+        table = pd.DataFrame(
+            {it.name: own[name] for it, own in zip(sets, rows, strict=True) if name in own}
+        ).T
         for group, names in GROUPS.items():
-            if set(names) <= set(own) and name not in ("steadiness", "decision"):
+            if set(names) <= set(table.index) and name not in ("steadiness", "decision"):
                 table.loc[f"mean of {group}"] = table.loc[names].mean(skipna=False)
         print(
             PARTS[name].measure.__doc__,
@@ -154,9 +220,6 @@ def main() -> None:
             "",
             sep="\n",
         )
-    if "steadiness" in rows:
-        entities = run(weather(), model=SETS[0].model()).labels.max() + 1
-        print(f"{len(weather())} distinct rows of weather make {entities} entities.\n")
     for name in REPORTS:
         if name in options.parts:
             REPORTS[name](options.data)

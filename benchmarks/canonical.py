@@ -15,14 +15,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks import curator
 from resolver.canonical import Canonical, ColumnRule, Costs, Rule, Rules, canonicalize, fit_rules
 from resolver.constraints import Constraints
 from resolver.core.arrays import Strings
-from resolver.core.progress import silent
 from resolver.model import Model
-from resolver.pipeline.dask_workers import workers_at
-from resolver.pipeline.stages import Stages
-from resolver.pipeline.steps import conclude, match
 from resolver.samples.bundled import SAMPLES
 from resolver.settings import Settings
 from resolver.tables.normalising.forms import normalise
@@ -82,10 +79,8 @@ def joint_agreement(name: str) -> tuple[int, int]:
     Values are compared in their normalised forms, in the columns that are evidence.
     """
     records = Records.from_frame(read_table(SAMPLES[name].records_path).frame, "record_id")
-    with workers_at(None) as workers:
-        stages = Stages(silent)
-        matched = match(records, Settings(), Model.default(), workers, stages)
-        found = conclude(matched, Constraints(), workers, stages)
+    matched = curator.matched(curator.prepared(records, Settings()), Model.default())
+    found = curator.resolved(matched, Constraints())
     rules = fit_rules(records, found.labels, found.profiles)
     exported = canonicalize(records, found.labels, found.profiles, rules)
     labels, joint = found.labels[matched.prepared.order], matched.merge_scorer.features.canonicalize

@@ -16,12 +16,13 @@ import pandas as pd
 from benchmarks import curator
 from benchmarks.sets import SETS
 from resolver.clustering.agglomerate import agglomerate
-from resolver.clustering.features import BY_COLUMN, Features
+from resolver.clustering.features import BY_COLUMN
 from resolver.clustering.proposals import Proposals
 from resolver.clustering.system import System
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
 from resolver.feedback.merges import fit_merge_weights, merge_examples
+from resolver.matching.scoring.trees import Features
 from resolver.metrics import Scores, score
 from resolver.model import Model
 from resolver.pipeline import run, train
@@ -40,7 +41,7 @@ class PaperSetting:
     """
 
     def __init__(self, records: Records, model: Model) -> None:
-        matched = curator.matched(records, Settings(), model)
+        matched = curator.matched(curator.prepared(records, Settings()), model)
         self.prepared, pairs = matched.prepared, matched.prepared.pairs
         self.links = pairs.copies.spread(
             Links(pairs.left, pairs.right, pairs.cosine.clip(max=0.999))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from resolver.aliases import Dictionary
 from resolver.constraints import Constraints
 from resolver.constraints.decisions import Decision, as_constraints
 from resolver.constraints.implications import Implications
@@ -13,6 +14,7 @@ from resolver.core.succession import inherit
 from resolver.model import Model
 from resolver.pipeline import Resolution
 from resolver.pipeline.dask_workers import workers_at
+from resolver.pipeline.preparing import Prepared, prepare
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.steps import Matched, conclude, match
 from resolver.settings import Settings
@@ -21,9 +23,14 @@ from resolver.tables.records import Records
 ROUNDS, ANSWERS, EDITS = 10, 10, 10
 
 
-def matched(records: Records, settings: Settings, model: Model) -> Matched:
+def prepared(records: Records, settings: Settings) -> Prepared:
     with workers_at(None) as workers:
-        return match(records, settings, model, workers, Stages(silent))
+        return prepare(records, settings, Dictionary(), workers, Stages(silent))
+
+
+def matched(table: Prepared, model: Model) -> Matched:
+    with workers_at(None) as workers:
+        return match(table, model, workers, Stages(silent))
 
 
 def resolved(table: Matched, decided: Constraints) -> Resolution:

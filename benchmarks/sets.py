@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from resolver.core.arrays import Ints
@@ -14,6 +15,7 @@ from resolver.tables.records import Records
 
 HELD_OUT = Path(__file__).parent / "held_out"
 FOLDS = (1, 2, 3)
+SEEDS = (0, 1, 2)
 
 
 @dataclass(frozen=True)
@@ -22,17 +24,17 @@ class PublicSet:
     kind: str
     """Fitting weighs kinds of table, not tables."""
     fold: int
-    """The held-out weights that never saw this set."""
+    """The held-out weights that never saw this set. Related sets are in one fold."""
     best_peer: float | None = None
     one_per_source: bool = False
     dedupe: float | None = None
-
-    @property
-    def is_lookup(self) -> bool:
-        return self.kind == "lookups"
+    group: str = "records"
+    reference: str | None = None
+    party: tuple[str, ...] = ()
+    """The columns of a ledger that name its entity."""
 
     def folder(self, data: Path) -> Path:
-        return data / ("lookups" if self.is_lookup else "records") / self.name
+        return data / self.group / self.name
 
     def load(self, data: Path) -> tuple[Records, Ints]:
         """The records, and each one's gold entity."""
@@ -45,13 +47,23 @@ class PublicSet:
 
     @property
     def settings(self) -> Settings:
-        reference = "reference" if self.is_lookup else None
-        return Settings(one_per_source=self.one_per_source, reference=reference)
+        return Settings(
+            one_per_source=self.one_per_source, reference=self.reference, only=self.party
+        )
 
-    def model(self) -> Model:
+    def model(self, seed: int = 0) -> Model:
         """A default model that never saw this set."""
-        path = HELD_OUT / f"without_fold_{self.fold}.json"
-        return Model(prior=Pretrained.from_dict(json.loads(path.read_text("utf-8"))))
+        return _held_out(self.fold, seed)
+
+
+def weights_path(fold: int, seed: int) -> Path:
+    return HELD_OUT / f"seed_{seed}_without_fold_{fold}.json"
+
+
+@cache
+def _held_out(fold: int, seed: int) -> Model:
+    text = weights_path(fold, seed).read_text("utf-8")
+    return Model(prior=Pretrained.from_dict(json.loads(text)))
 
 
 TWELVE = (
@@ -92,5 +104,53 @@ _LOOKUPS = {
     "given_name legislature member_of_parliament monarch noble television_station",
 }
 LOOKUPS = tuple(
-    PublicSet(name, "lookups", fold) for fold, names in _LOOKUPS.items() for name in names.split()
+    PublicSet(name, "lookups", fold, group="lookups", reference="reference")
+    for fold, names in _LOOKUPS.items()
+    for name in names.split()
 )
+_more = partial(PublicSet, group="more")
+MORE = (
+    _more("airports_us", "places", 2, 99.6, one_per_source=True),
+    _more("anime_titles", "names", 1, 20.8),
+    _more("artists_aliases", "people", 3, 40.8),
+    _more("artists_museums", "people", 3, 98.6),
+    _more("companies_listed", "lists", 1, 77.1, reference="sec"),
+    _more("firms_japan_1950s", "places", 2, 20.0, one_per_source=True),
+    _more("footballers_providers", "people", 2, 99.2, one_per_source=True),
+    _more("footballers_seasons", "people", 2, 96.8, one_per_source=True),
+    _more("journal_abbr_lifescience", "lists", 3, 54.0, reference="reference"),
+    _more("journals_invoiced", "names", 3, 65.6),
+    _more("legislators", "people", 1, 98.2, one_per_source=True),
+    _more("power_plants_europe", "places", 1, 70.5, one_per_source=True),
+    _more("power_plants_world", "places", 1, 55.3, one_per_source=True),
+    _more("sanctions_organisations", "lists", 2, 25.5, reference="primary"),
+    _more("sanctions_un", "lists", 2, 26.7, reference="primary"),
+    _more("screening_un", "lists", 2, 54.7, reference="reference"),
+    _more("script_regions_across", "names", 3, 0.0, one_per_source=True),
+    _more("script_regions_cyrillic", "names", 3, 67.1, one_per_source=True),
+)
+_DISTINCT = {
+    ("events", 1): "flights painting_episodes transit_days",
+    ("events", 2): "earthquakes taxi_trips weather_days",
+    ("events", 3): "basketball_games football_matches goals_brazil international_matches "
+    "matches_brazil",
+    ("things", 1): "bank_branches_japan lego_sets postcodes power_plants_brazil shipwrecks",
+    ("things", 2): "airports courses districts_saudi school_districts volcanoes",
+    ("things", 3): "chemicals cities_russia films metro_stations_paris townships_china",
+}
+DISTINCT = tuple(
+    PublicSet(name, kind, fold, group="distinct")
+    for (kind, fold), names in _DISTINCT.items()
+    for name in names.split()
+)
+_ledger = partial(PublicSet, kind="parties", group="ledgers")
+LEDGERS = (
+    _ledger("baseball_salaries", fold=1, party=("player",)),
+    _ledger("committee_gifts", fold=1, party=("recipient", "city", "state", "zip")),
+    _ledger("football_seasons", fold=2, party=("first_name", "second_name")),
+    _ledger("journal_fees_jisc", fold=3, party=("Journal",)),
+    _ledger("journal_fees_wellcome", fold=3, party=("Journal title",)),
+    _ledger("liquor_sales", fold=2, party=("store_name", "city", "zip_code")),
+    _ledger("senate_expenses_brazil", fold=2, party=("FORNECEDOR",)),
+)
+EVERY = SETS + LOOKUPS + MORE + DISTINCT + LEDGERS

@@ -2,11 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from random import Random
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
 from faker import Faker
+from rapidfuzz.distance import OSA
 
+from resolver.core.arrays import Ints
+from resolver.samples.corruptions import typo
 from resolver.tables.records import Records
 
 STOCK = (
@@ -77,7 +82,25 @@ def headers_renamed(records: Records) -> Records | None:
     return _with(records, cells.loc[:, (cells != "").any()])
 
 
+def random_letters(records: Records) -> Records:
+    """Three columns of codes of six letters."""
+    letters = np.random.default_rng(0).choice(list(ascii_uppercase), (3, len(records), 6))
+    codes = {f"extra {at}": it.view("U6")[:, 0] for at, it in enumerate(letters)}
+    return _with(records, records.cells.assign(**codes))
+
+
+def timestamps(records: Records) -> Records:
+    """Thirty columns of moments in five years."""
+    seconds = np.random.default_rng(0).integers(5 * 365 * 86_400, size=(30, len(records)))
+    moments = (np.datetime64("2019-01-01T00:00:00") + seconds).astype(str)
+    return _with(
+        records, records.cells.assign(**{f"extra {at}": it for at, it in enumerate(moments)})
+    )
+
+
 VARIATIONS: dict[str, Variation] = {
+    "letters": random_letters,
+    "timestamps": timestamps,
     "notes": unrelated_notes,
     "remarks": stock_remarks,
     "twice": every_row_twice,
@@ -87,13 +110,21 @@ VARIATIONS: dict[str, Variation] = {
 }
 
 
-def weather(rows: int = 1000) -> Records:
-    """Distinct rows of date, temperature and humidity."""
-    random, days = np.random.default_rng(0), np.arange(rows)
-    temperature = 11 - 8 * np.cos(days / 58) + random.normal(0, 3, rows)
-    cells = {
-        "date": (np.datetime64("2020-01-01") + days).astype(str),
-        "temperature": np.char.mod("%.1f", temperature),
-        "humidity": random.integers(40, 100, rows).astype(str),
-    }
-    return Records.from_frame(pd.DataFrame(cells))
+def with_planted_copies(records: Records) -> tuple[Records, Ints]:
+    """2 % of the rows again, each with one typo or one blank cell.
+
+    Also returns rows of (original, copy) for the copies that still fit exactly one row.
+    """
+    dice, cells = Random(0), records.cells[records.attributes].to_numpy(object)
+    originals = dice.sample(range(len(cells)), round(0.02 * len(cells)))
+    copies, fitting = cells[originals], []
+    for number, (original, row) in enumerate(zip(originals, copies, strict=True)):
+        filled = np.flatnonzero(row != "").tolist()
+        worded = [it for it in filled if sum(map(str.isalpha, row[it])) >= 3]
+        at = dice.choice(worded if worded and number % 2 else filled)
+        row[at] = typo(row[at], dice) if worded and number % 2 else ""
+        rivals = cells[((cells == row) | (row == "") | (np.arange(len(row)) == at)).all(axis=1), at]
+        if sum(not row[at] or OSA.distance(it, row[at]) <= 1 for it in rivals) == 1:
+            fitting.append((original, len(cells) + number))
+    frame = pd.DataFrame(np.vstack([cells, copies]), columns=records.attributes, dtype="str")
+    return Records.from_frame(frame), np.array(fitting, dtype=np.int64).reshape(-1, 2)

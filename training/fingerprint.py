@@ -5,19 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from resolver.aliases import Dictionary
 from resolver.clustering.features import are_single
 from resolver.core.arrays import Floats
 from resolver.core.progress import silent
-from resolver.feedback.adaptation import Sample
+from resolver.core.workers import Threads
 from resolver.feedback.merges import joined, met_by_average_link
 from resolver.matching.comparing.comparisons import CELL
-from resolver.matching.scoring.context import Context
-from resolver.matching.scoring.scorer import ODDS
+from resolver.matching.scoring.scored import Evidence
 from resolver.model import Model
-from resolver.pipeline.scoring import context_features
+from resolver.pipeline.preparing import prepare
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.steps import match
-from resolver.pipeline.workers import Threads
 from resolver.resources import app_folder
 from resolver.settings import Settings
 from resolver.tables.reading import read_records
@@ -28,22 +27,19 @@ def fingerprint(model: Model) -> dict[str, float]:
     for name, settings in (("people", Settings()), ("companies", Settings(reference="list"))):
         records = read_records([app_folder() / "sample_data" / name / "records.csv"], "record_id")
         sources = np.where(np.arange(len(records)) % 3, "other", "list").astype(object)
-        matched = match(
-            replace(records, sources=sources), settings, model, Threads(), Stages(silent)
+        workers, stage = Threads(), Stages(silent)
+        prepared = prepare(
+            replace(records, sources=sources), settings, Dictionary(), workers, stage
         )
-        scorer, pairs = matched.scorer, matched.prepared.pairs
-        inputs = scorer.rates.inputs(
-            scorer.comparer.compare(pairs.left, pairs.right), pairs.cosine[:, None]
-        )
+        matched, pairs = match(prepared, model, workers, stage), prepared.pairs
+        inputs = prepared.rates.inputs(prepared.comparer.compare(pairs.left, pairs.right))
         features: dict[str, Floats] = dict(zip(CELL, inputs.cells.T, strict=True))
         features |= {f"pair {at}": it for at, it in enumerate(inputs.whole.T)}
         features |= {f"column {at}": it for at, it in enumerate(inputs.columns.T)}
-        scores, sample = scorer.scores(pairs.left, pairs.right), Sample.of(scorer.comparer, pairs)
-        context = Context.of(sample.by_cosine, scores[:, ODDS])
-        features |= context_features(context, scorer.rates, np.arange(len(pairs)), scores)
+        evidence = Evidence.of(matched.scorer, prepared.by_cosine, workers)
+        features |= evidence.context.features(evidence.compared, evidence.scores)
         met = joined(met_by_average_link(matched.scored.links(), pairs.exclusive))
-        features |= matched.merge_scorer.features.of_clusters(
-            met.take(np.flatnonzero(~are_single(met)))
-        )
+        grown = met.take(np.flatnonzero(~are_single(met)))
+        features |= matched.merge_scorer.features.of_clusters(grown)
         found |= {f"{name}: {it}": round(float(np.mean(own)), 4) for it, own in features.items()}
     return found

@@ -1,11 +1,10 @@
 """Fit the shipped weights, and those that each leave a fold of the public sets out.
 
-    python -m training.fit_default DATA [--folds 0 1 2 3] [--cache DIR]
+    python -m training.fit_default DATA [--seeds 0 1 2] [--cache DIR]
 
-It needs the `fit` extra. Fold 0 is the shipped model. Each network is fitted on what those before
-it produce. The first sees generated tables only, and each public set is scored by an evidence
-network that was fitted without it. So the later ones learn how far to trust those two on real
-tables that they have never seen, which is all that they will meet in use.
+It needs the `fit` extra. Seed 0 gives the shipped weights. Each part is fitted on what those before
+it produce. The trees must learn how far to trust the evidence on a table that it has never seen, so
+they get each public set as scored by a network that was fitted without it.
 
 Each finished step is kept in the cache folder, so a fit that was stopped goes on where it was.
 """
@@ -13,59 +12,72 @@ Each finished step is kept in the cache folder, so a fit that was stopped goes o
 import argparse
 import hashlib
 import json
+import multiprocessing
 import pickle
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import torch
 from threadpoolctl import threadpool_limits
 
-from benchmarks.sets import FOLDS, HELD_OUT
+from benchmarks.sets import EVERY, FOLDS, weights_path
+from resolver.clustering.system import System
+from resolver.core.arrays import Floats
 from resolver.core.staging import write_text
+from resolver.core.workers import Threads
 from resolver.matching.scoring.network import PairNetwork
+from resolver.matching.scoring.scorer import Correction, PairScorer
+from resolver.matching.scoring.trees import Trees
 from resolver.model import Model
 from resolver.model.pretrained import Pretrained
+from resolver.pipeline.steps import Matched
+from training import fit_merges, fit_pairs
 from training.fingerprint import fingerprint
-from training.fit_merges import Linked, fit_merges
-from training.fit_pairs import Adapted, fit_context, fit_evidence, fit_first
-from training.tables import Table, generated_tables, public_tables, weighted
+from training.tables import GENERATED, Table, generated_tables, public_tables
 
 ROOT = Path(__file__).parents[1]
 SHIPPED = ROOT / "resolver" / "model" / "pretrained.json"
 FINGERPRINT = ROOT / "training" / "fingerprint.json"
 _READ = (
     "training",
-    "resolver/samples",
-    "resolver/tables",
-    "resolver/canonical",
-    "resolver/matching",
-    "resolver/clustering",
-    "resolver/feedback",
-    "resolver/pipeline",
+    *(f"resolver/{it}" for it in ("samples", "tables", "matching", "clustering", "pipeline")),
 )
+# How many networks a model averages, and the steps for one that sees one, two or three folds.
+NETWORKS, STEPS = 2, {1: 3000, 2: 5000, 3: 6000}
+PROCESSES = 2
 Step = TypeVar("Step")
+Folds = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Cache:
     folder: Path
 
-    def __call__(self, name: str, work: Callable[[], Step]) -> Step:
-        """A step's result, from the folder if it was finished before."""
-        path = self.folder / name
-        if not path.exists():
-            print(f"Working out: {name}", flush=True)
-            self.folder.mkdir(parents=True, exist_ok=True)
-            done = work()
-            with path.with_suffix(".part").open("wb") as file:
-                pickle.dump(done, file, protocol=5)
-            path.with_suffix(".part").replace(path)
-            return done
-        with path.open("rb") as file:
-            return cast(Step, pickle.load(file))
+    def __call__(self, steps: Mapping[str, Callable[[], Step]]) -> list[Step]:
+        """The results of these steps. Those that the folder lacks are worked out side by side."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        _waiting[:] = [
+            (self.folder / it, work)
+            for it, work in steps.items()
+            if not (self.folder / it).exists()
+        ]
+        # Forked processes share the tables, which take gigabytes.
+        with multiprocessing.get_context("fork").Pool(PROCESSES) as pool:
+            pool.map(_work_out, range(len(_waiting)), chunksize=1)
+        return [cast(Step, pickle.loads((self.folder / it).read_bytes())) for it in steps]
+
+
+_waiting: list[tuple[Path, Callable[[], Any]]] = []
+
+
+def _work_out(number: int) -> None:
+    path, work = _waiting[number]
+    print(f"Working out: {path.name}", flush=True)
+    path.with_suffix(".part").write_bytes(pickle.dumps(work(), protocol=5))
+    path.with_suffix(".part").replace(path)
 
 
 def _default_cache() -> Path:
@@ -75,60 +87,88 @@ def _default_cache() -> Path:
     return ROOT / "build" / "fitting" / digest.hexdigest()[:12]
 
 
-def _outside(every: Sequence[Adapted], folds: set[int]) -> tuple[list[Adapted], list[float]]:
-    """The tables outside these folds, and their shares."""
-    tables = [it for it in every if it.table.fold not in folds]
-    return tables, weighted([it.table for it in tables])
+def _without(folds: Folds, fold: int) -> Folds:
+    return tuple(it for it in folds if it != fold)
 
 
-def fit_fold(every: Sequence[Adapted], first: PairNetwork, fold: int, cache: Cache) -> Pretrained:
-    """The weights from all tables outside this fold."""
+def fit_trees(
+    tables: Sequence[Table], scores: Sequence[Floats], networks: Sequence[PairNetwork], seed: int
+) -> Pretrained:
+    """All the trees, on tables whose pairs have these scores from these networks, one for each."""
+    evidence = list(map(fit_pairs.evidence_of, tables, scores))
+    examples = [fit_pairs.context_examples(*it, seed) for it in zip(tables, evidence, strict=True)]
+    context, none = fit_pairs.fit_context(tables, examples), Trees.none()
+    prior = Pretrained((), context, dict.fromkeys(System, none), none)
+    matched = [
+        Matched(
+            table.prepared,
+            Model(prior=prior),
+            PairScorer(table.prepared.comparer, table.prepared.rates, (network,), Correction()),
+            own.revised(context, Threads(1)),
+        )
+        for table, own, network in zip(tables, evidence, networks, strict=True)
+    ]
+    return fit_merges.fit(tables, matched, seed)
 
-    def evidence_without(*folds: int) -> PairNetwork:
-        out = set(folds) - {0}
-        return cache(f"evidence without {sorted(out)}", lambda: fit_evidence(*_outside(every, out)))
 
-    tables, shares = _outside(every, {fold})
-    by_fold = {it: evidence_without(fold, it) for it in (0, *FOLDS)}
-    unseen = [by_fold[it.table.fold or 0] for it in tables]
-    context = cache(
-        f"context {fold}",
-        lambda: fit_context(tables, list(map(Adapted.scores, tables, unseen)), shares),
+def fit(
+    tables: Sequence[Table], examples: Sequence[fit_pairs.PairExamples], seed: int, cache: Cache
+) -> dict[Folds, Pretrained]:
+    """The weights, by the folds that they have seen."""
+    models = [FOLDS] * (seed == 0) + [_without(FOLDS, it) for it in FOLDS]
+    wanted = [(folds, at) for folds in models for at in range(NETWORKS)] + [
+        ((it,), 0) for it in FOLDS
+    ]
+
+    def network(folds: Folds, number: int) -> PairNetwork:
+        seen = [it for it in examples if it.table.fold in folds or not it.table.is_public]
+        return fit_pairs.fit_evidence(
+            seen, STEPS[len(folds)], 1000 * seed + wanted.index((folds, number))
+        )
+
+    fitted = cache({f"seed {seed}, network {it}": partial(network, *it) for it in wanted})
+    networks = dict(zip(wanted, fitted, strict=True))
+
+    def trees(folds: Folds) -> Pretrained:
+        seen = [it for it in tables if it.fold in folds]
+        unseen = [networks[_without(folds, it.fold), 0] for it in seen]
+        prior = fit_trees(seen, list(map(fit_pairs.scores_by, seen, unseen)), unseen, seed)
+        return replace(prior, evidence=tuple(networks[folds, it] for it in range(NETWORKS)))
+
+    return dict(
+        zip(
+            models,
+            cache({f"seed {seed}, model {it}": partial(trees, it) for it in models}),
+            strict=True,
+        )
     )
-    linked = map(partial(Linked.of, network=context), tables, shares, unseen)
-    merge, confidence = cache(f"merges {fold}", lambda: fit_merges(list(linked)))
-    return Pretrained(first, by_fold[0], context, merge, confidence)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds records/ and lookups/")
-    parser.add_argument("--folds", nargs="+", type=int, choices=(0, *FOLDS), default=(0, *FOLDS))
+    parser.add_argument("data", type=Path, help="the folder of the public sets")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0])
     parser.add_argument("--cache", type=Path, default=_default_cache())
     options = parser.parse_args()
     torch.set_num_threads(1)
     threadpool_limits(1)
     cache = Cache(options.cache)
-
-    def public() -> list[Table]:
-        return cache(
-            "public", lambda: [it for it in public_tables(options.data) if len(it.prepared.pairs)]
-        )
-
-    def generated() -> list[Table]:
-        return cache(
-            "generated", lambda: [it for it in generated_tables() if len(it.prepared.pairs)]
-        )
-
-    first = cache("first", lambda: fit_first(own := generated(), weighted(own)))
-    tables = cache("adapted", lambda: [Adapted.of(it, first) for it in public() + generated()])
-    for fold in options.folds:
-        weights = fit_fold(tables, first, fold, cache)
-        path = HELD_OUT / f"without_fold_{fold}.json" if fold else SHIPPED
-        write_text(path, json.dumps(weights.to_dict(), separators=(",", ":")) + "\n")
-        if not fold:
-            write_text(FINGERPRINT, json.dumps(fingerprint(Model(prior=weights)), indent=0) + "\n")
-        print(f"Wrote {path.name}", flush=True)
+    made = cache(
+        {it: partial(generated_tables, it) for it in GENERATED}
+        | {it.name: partial(public_tables, it, options.data) for it in EVERY}
+    )
+    tables = [table for own in made for table in own if len(table.prepared.pairs)]
+    examples = list(map(fit_pairs.PairExamples.of, tables))
+    for seed in options.seeds:
+        for folds, weights in fit(tables, examples, seed, cache).items():
+            left_out = set(FOLDS) - set(folds)
+            path = weights_path(left_out.pop(), seed) if left_out else SHIPPED
+            write_text(path, json.dumps(weights.to_dict(), separators=(",", ":")) + "\n")
+            if path == SHIPPED:
+                write_text(
+                    FINGERPRINT, json.dumps(fingerprint(Model(prior=weights)), indent=0) + "\n"
+                )
+            print(f"Wrote {path.name}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,140 +1,110 @@
-"""Fit the three networks that score pairs: the first guess, the evidence and the context."""
+"""Fit what scores pairs: the evidence network, and the trees that read a pair's context."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 
-from resolver.aliases import Dictionary
-from resolver.clustering.cohesion import Cohesion
-from resolver.core.arrays import Bools, Floats, Ints
-from resolver.core.links import Links
-from resolver.feedback.adaptation import Sample, adapt
-from resolver.matching.scoring.agreement import AgreementRates
-from resolver.matching.scoring.context import Context
-from resolver.matching.scoring.neighbourhood import Neighbourhoods
-from resolver.matching.scoring.network import Inputs, NamedNetwork, PairNetwork
-from resolver.matching.scoring.scorer import ODDS
-from resolver.pipeline.scoring import HOPELESS, context_features
-from training.networks import Labels, fit_network, fit_pair_network
-from training.tables import Table
+from resolver.core.arrays import Floats
+from resolver.matching.estimating.agreement import Inputs
+from resolver.matching.scoring.context import Context, ContextTrees, starting_odds
+from resolver.matching.scoring.network import PairNetwork
+from resolver.matching.scoring.scored import Evidence
+from resolver.matching.scoring.scorer import ODDS, Correction, PairScorer
+from resolver.matching.scoring.trees import Features, Trees
+from training.examples import Labels, drawn_pairs
+from training.networks import fit_pair_network
+from training.tables import Table, shares
+from training.trees import fit_trees
 
-PAIRS_PER_TABLE = 2500
-# A table with few matches counts for less than one with many, though not in proportion.
-FEW = 15
-# Most candidates are plainly false: fewer of those are drawn, and each stands for more.
-PLAIN = 0.1
-
-
-def _truth(table: Table) -> Bools:
-    """Whether most of the pairs of records that each candidate pair stands for are true."""
-    pairs, gold = table.prepared.pairs, table.gold
-    spread = pairs.copies.spread(Links(pairs.left, pairs.right, np.arange(len(pairs), dtype=float)))
-    origin, true = spread.probability.astype(int), gold[spread.left] == gold[spread.right]
-    return 2 * np.bincount(origin, true, len(pairs)) > np.bincount(origin, minlength=len(pairs))
-
-
-def _drawn(table: Table, truth: Bools, hopeful: Bools) -> tuple[Ints, Labels]:
-    """Some of these pairs. A table's errors are weighed against the number of its matches."""
-    interest = np.where(truth | hopeful, 1, PLAIN)
-    chance = np.minimum(PAIRS_PER_TABLE * table.weight * interest / max(interest.sum(), 1), 1)
-    which = np.flatnonzero(np.random.default_rng(0).random(len(truth)) < chance)
-    unit = truth.sum() + 0.1 * table.prepared.pairs.searching.sum() + FEW
-    return which, Labels(truth[which], 1 / chance[which] / unit, interest[which])
-
-
-def _part(inputs: Inputs, which: Ints) -> Inputs:
-    kept = np.isin(inputs.pair, which)
-    return replace(
-        inputs,
-        pair=np.searchsorted(which, inputs.pair[kept]),
-        column=inputs.column[kept],
-        level=inputs.level[kept],
-        cells=inputs.cells[kept].astype(np.float16),
-        whole=inputs.whole[which],
-    )
-
-
-def _hopeful(by_cosine: Neighbourhoods, which: Ints | slice) -> Bools:
-    return np.asarray((by_cosine.margins(which).max(axis=0) > -1) | (by_cosine.odds[which] > 0))
-
-
-def fit_first(tables: Sequence[Table], shares: Sequence[float]) -> PairNetwork:
-    inputs, labels = [], []
-    for table in tables:
-        sample = Sample.of(table.prepared.comparer, table.prepared.pairs)
-        hopeful = _hopeful(sample.by_cosine, sample.which)
-        which, own = _drawn(table, _truth(table)[sample.which], hopeful)
-        inputs.append(_part(sample.first_inputs(), which))
-        labels.append(own)
-    return fit_pair_network(inputs, Labels.join(labels, shares), steps=4000)
+_AT_ENDS = [f"{end} {name}" for name in ("margin", "share", "lift") for end in ("least", "most")]
+_SIGNS = {
+    "log-odds": 1,
+    "cosine: log-odds": 1,
+    "weight": 1,
+    "beyond chance": 1,
+    "above the usual best": 1,
+    **dict.fromkeys(_AT_ENDS, 1),
+    **{f"cosine: {it}": 1 for it in _AT_ENDS if "share" not in it},
+    "shared": 1,
+    "least others shared": 1,
+    "most others shared": 1,
+    "copies": 0,
+}
+SINGLE_SIGNS = _SIGNS | {
+    "surprise": -1,
+    "conflict": -1,
+    "table: matched": 1,
+    "least rows": -1,
+    "more rows": 1,
+}
+LINKING_SIGNS = _SIGNS | {
+    "below the best": 1,
+    "least beyond near miss": 1,
+    "most beyond near miss": 1,
+    "near misses as good": -1,
+    "exclusive ends": 0,
+}
+# What a missed match costs beside a false one, in a table on its own and in linking. The threshold
+# with the best F1 is half that F1, so it lies under 0.5 wherever there is doubt.
+MISSED_COST = {False: 1.8, True: 2.2}
 
 
 @dataclass(frozen=True)
-class Adapted:
-    """A table with all that does not depend on the fold."""
-
+class PairExamples:
     table: Table
-    rates: AgreementRates
-    cohesion: Cohesion
-    by_cosine: Neighbourhoods
     inputs: Inputs
-    summary: Floats
-    truth: Bools
+    labels: Labels
 
     @staticmethod
-    def of(table: Table, first: PairNetwork) -> "Adapted":
-        prepared, pairs = table.prepared, table.prepared.pairs
-        sample = Sample.of(prepared.comparer, pairs)
-        rates = adapt(sample, first, Dictionary(), learn=False).rates
-        compared = prepared.comparer.compare(pairs.left, pairs.right)
-        inputs = rates.inputs(compared, np.empty((len(pairs), 0)))
-        small = replace(
-            inputs,
-            pair=inputs.pair.astype(np.int32),
-            column=inputs.column.astype(np.int16),
-            level=inputs.level.astype(np.int8),
-            cells=torch.from_numpy(inputs.cells).half().numpy(),
-            whole=torch.from_numpy(inputs.whole).half().numpy(),
+    def of(table: Table) -> "PairExamples":
+        prepared, by_cosine = table.prepared, table.prepared.by_cosine
+        hopeful = (by_cosine.margins(slice(None)).max(axis=0) > -1) | (by_cosine.odds > 0)
+        which, labels = drawn_pairs(table, table.truth(), hopeful, 0)
+        compared = prepared.comparer.compare(
+            prepared.pairs.left[which], prepared.pairs.right[which]
         )
-        cohesion, summary = (
-            Cohesion.of(prepared.table, pairs.record_weights),
-            rates.summary(compared),
-        )
-        return Adapted(table, rates, cohesion, sample.by_cosine, small, summary, _truth(table))
-
-    def scores(self, evidence: PairNetwork) -> Floats:
-        """The `SCORE` of every candidate pair."""
-        inputs = replace(
-            self.inputs,
-            pair=self.inputs.pair.astype(np.int64),
-            column=self.inputs.column.astype(np.int64),
-            cells=torch.from_numpy(self.inputs.cells).float().numpy(),
-            whole=torch.from_numpy(self.inputs.whole).float().numpy(),
-        )
-        odds = evidence(inputs)
-        return np.column_stack([odds, np.zeros_like(odds), self.summary])
+        inputs = prepared.rates.inputs(compared)
+        return PairExamples(table, replace(inputs, cells=inputs.cells.astype(np.float16)), labels)
 
 
-def fit_evidence(tables: Sequence[Adapted], shares: Sequence[float]) -> PairNetwork:
-    drawn = [_drawn(it.table, it.truth, _hopeful(it.by_cosine, slice(None))) for it in tables]
-    inputs = [_part(it.inputs, which) for it, (which, _) in zip(tables, drawn, strict=True)]
-    return fit_pair_network(inputs, Labels.join([it for _, it in drawn], shares), steps=8000)
+def fit_evidence(examples: Sequence[PairExamples], steps: int, seed: int) -> PairNetwork:
+    labels = Labels.join([it.labels for it in examples], shares([it.table for it in examples]))
+    return fit_pair_network([it.inputs for it in examples], labels, steps, seed)
+
+
+def scores_by(table: Table, network: PairNetwork) -> Floats:
+    """The `SCORE` of each of a table's candidate pairs."""
+    prepared = table.prepared
+    scorer = PairScorer(prepared.comparer, prepared.rates, (network,), Correction())
+    return scorer.scores(prepared.pairs.left, prepared.pairs.right)
+
+
+def evidence_of(table: Table, scores: Floats) -> Evidence:
+    odds = scores[:, ODDS].copy()
+    return Evidence(Context.of(table.prepared.by_cosine, odds), odds, np.arange(len(odds)), scores)
+
+
+def context_examples(table: Table, evidence: Evidence, seed: int) -> tuple[Features, Labels]:
+    alive, scores = evidence.hopeful()
+    hopeful = (evidence.odds > -3) | (
+        evidence.context.by_cosine.margins(slice(None)).max(axis=0) >= 0
+    )
+    drawn, labels = drawn_pairs(table, table.truth()[alive], hopeful[alive], seed)
+    return evidence.context.features(alive[drawn], scores[drawn]), labels
 
 
 def fit_context(
-    tables: Sequence[Adapted], scores: Sequence[Floats], shares: Sequence[float]
-) -> NamedNetwork:
-    features, labels, offsets = [], [], []
-    for each, own in zip(tables, scores, strict=True):
-        context = Context.of(each.by_cosine, own[:, ODDS])
-        alive = np.flatnonzero(own[:, ODDS] > HOPELESS)
-        drawn, found = _drawn(each.table, each.truth[alive], own[alive, ODDS] > -3)
-        which = alive[drawn]
-        features.append(context_features(context, each.rates, which, own[which]))
-        labels.append(found)
-        offsets.append(context.by_odds.odds[which])
-    return fit_network(
-        features, Labels.join(labels, shares), np.concatenate(offsets), (48, 16), 6000
-    )
+    tables: Sequence[Table], examples: Sequence[tuple[Features, Labels]]
+) -> ContextTrees:
+    def fit(linking: bool, signs: Mapping[str, int], depth: int, least_share: float) -> Trees:
+        own = [at for at, it in enumerate(tables) if it.is_linking == linking]
+        features, labels = zip(*(examples[at] for at in own), strict=True)
+        weights = np.array(shares(tables))[own] * [tables[at].trust for at in own]
+        every = Labels.join(labels, weights).leaning(MISSED_COST[linking])
+        offset = np.concatenate([starting_odds(it, linking) for it in features])
+        return fit_trees(
+            features, every, offset, signs, count=80, depth=depth, least_share=least_share
+        )
+
+    return ContextTrees(fit(False, SINGLE_SIGNS, 4, 1e-3), fit(True, LINKING_SIGNS, 3, 3e-3))

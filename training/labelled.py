@@ -26,7 +26,8 @@ class Labelled:
 
     @staticmethod
     def of(records: Records, gold: Ints, settings: Settings) -> "Labelled":
-        return Labelled(records.cells[records.attributes], gold, records.sources, settings)
+        cells = records.cells[list(settings.only or records.attributes)]
+        return Labelled(cells, gold, records.sources, replace(settings, only=()))
 
     @staticmethod
     def of_sample(sample: Sample) -> "Labelled":
@@ -51,6 +52,11 @@ class Labelled:
             gold=pd.factorize(self.gold[rows])[0],
             sources=None if self.sources is None else self.sources[rows],
         )
+
+
+def one_each(table: Labelled) -> pd.DataFrame:
+    """The first record of each entity."""
+    return table.take(np.unique(table.gold, return_index=True)[1]).cells
 
 
 def smaller(table: Labelled, rows: int, dice: Generator) -> Labelled:
@@ -150,40 +156,28 @@ def with_split_column(table: Labelled, dice: Generator) -> Labelled:
     return table
 
 
-def with_idle_column(table: Labelled, dice: Generator) -> Labelled:
-    """A column about the row alone, of a kind too short to be set aside."""
-    count = len(table)
+def with_idle_columns(table: Labelled, dice: Generator) -> Labelled:
+    """Columns about the row alone, of kinds that could as well be about the entity."""
+    count, cells = len(table), table.cells
     days = np.datetime64("2015-01-01") + dice.integers(dice.choice([30, 3000]), size=count)
     values = [
         days.astype(str),
         np.round(dice.lognormal(4, 1, count), 2).astype(str),
         dice.choice(["open", "closed", "new", "sent", "held"][: dice.integers(2, 6)], count),
         np.char.add("T", dice.integers(10**5, 10**8, count).astype(str)),
-    ][dice.integers(4)]
-    return replace(table, cells=table.cells.assign(extra=values))
+    ]
+    # Beside one column, another that differs is as likely to tell entities apart.
+    chosen = dice.permutation(len(values))[: min(dice.choice([1, 1, 2]), cells.shape[1] // 3)]
+    return replace(table, cells=cells.assign(**{f"extra {it}": values[it] for it in chosen}))
 
 
 def with_nothing_new(table: Labelled, dice: Generator) -> Labelled:
     """One of the changes that must not matter."""
     changes = {
         with_copies: 0.15,
-        with_joined_columns: 0.28,
-        with_split_column: 0.3,
+        with_joined_columns: 0.2,
+        with_split_column: 0.25,
         with_repeated_columns: 0.15,
-        with_idle_column: 0.12,
+        with_idle_columns: 0.25,
     }
     return list(changes)[dice.choice(len(changes), p=list(changes.values()))](table, dice)
-
-
-def garbled(table: Labelled, dice: Generator) -> Labelled:
-    """Give some duplicates a random record's value, at a rate of its own for each column.
-
-    Without such tables, the model would hold every outright disagreement against a match and
-    never learn to read the table's agreement rates.
-    """
-    cells, later = table.cells.copy(), pd.Series(table.gold).duplicated().to_numpy()
-    rates = dice.choice([0, 0.04, 0.1, 0.2], cells.shape[1]) * min(cells.shape[1] / 7, 1)
-    for name, rate in zip(cells.columns, rates, strict=True):
-        others = cells[name].to_numpy()[dice.permutation(len(cells))]
-        cells[name] = cells[name].mask(later & (dice.random(len(cells)) < rate), others)
-    return replace(table, cells=cells)

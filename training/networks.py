@@ -1,15 +1,15 @@
-"""Fit the default model's networks with PyTorch. Only fitting needs it: the product uses NumPy."""
+"""Fit the evidence network with PyTorch. Only fitting needs it: the product uses NumPy."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
 import torch
 
-from resolver.core.arrays import Bools, Floats, Ints, expand, offsets
-from resolver.matching.scoring.agreement import TABLE
-from resolver.matching.scoring.network import Inputs, NamedNetwork, Network, PairNetwork
+from resolver.core.arrays import Ints, expand, offsets
+from resolver.matching.estimating.agreement import Inputs
+from resolver.matching.scoring.network import Network, PairNetwork
+from training.examples import Labels
 
 BATCH = 768
 DECAY = 0.15
@@ -20,23 +20,6 @@ DROPOUT = 0.25
 # cannot recognise the few real tables that it sees.
 NOISE, COLUMN_NOISE, TABLE_NOISE = 0.04, 0.12, 0.25
 Layers = list[torch.Tensor]
-
-
-@dataclass(frozen=True)
-class Labels:
-    """For each example: the truth, what it counts for, and how much oftener to draw it."""
-
-    truth: Floats | Bools
-    weight: Floats
-    interest: Floats
-
-    @staticmethod
-    def join(parts: Sequence["Labels"], shares: Sequence[float]) -> "Labels":
-        return Labels(
-            np.concatenate([it.truth.astype(np.float32) for it in parts]),
-            np.concatenate([it.weight * own for it, own in zip(parts, shares, strict=True)]),
-            np.concatenate([it.interest for it in parts]),
-        )
 
 
 def _layers(*widths: int) -> Layers:
@@ -59,13 +42,13 @@ def _network(layers: Layers) -> Network:
 
 
 def _descend(
-    layers: Layers, odds: Callable[[Ints], torch.Tensor], labels: Labels, steps: int
+    layers: Layers, odds: Callable[[Ints], torch.Tensor], labels: Labels, steps: int, seed: int
 ) -> None:
     """Minimise the weighted log loss."""
     optimiser = torch.optim.AdamW(layers, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.008, total_steps=steps)
     chance = (labels.weight * labels.interest).astype(float)
-    draws = np.random.default_rng(0).choice(len(chance), (steps, BATCH), p=chance / chance.sum())
+    draws = np.random.default_rng(seed).choice(len(chance), (steps, BATCH), p=chance / chance.sum())
     # Gold labels have errors too: a little doubt keeps the log-odds from running away.
     target = torch.from_numpy((labels.truth * 0.999 + 0.0002).astype(np.float32))
     weight = torch.from_numpy((1 / labels.interest).astype(np.float32))
@@ -88,32 +71,9 @@ def _noise(width: int) -> Callable[[int], torch.Tensor]:
     return rows
 
 
-def fit_network(
-    features: Sequence[Mapping[str, Floats]],
-    labels: Labels,
-    offset: Floats,
-    widths: tuple[int, ...],
-    steps: int,
-) -> NamedNetwork:
-    """A network whose output, added to `offset`, gives the log-odds of the truth."""
-    torch.manual_seed(0)
-    names = tuple(features[0])
-    layers, noise = _layers(len(names), *widths, 1), _noise(len(names))
-    parts = [np.array([part[it] for it in names], dtype=np.float32).T for part in features]
-    rows = torch.from_numpy(np.ascontiguousarray(np.concatenate(parts)))
-    base = torch.from_numpy(offset.astype(np.float32))
-    spread = torch.tensor([TABLE_NOISE if it.startswith("table: ") else NOISE for it in names])
-
-    def odds(batch: Ints) -> torch.Tensor:
-        return _apply(layers, rows[batch] + spread * noise(BATCH))[:, 0] + base[batch]
-
-    _descend(layers, odds, labels, steps)
-    return NamedNetwork(names, _network(layers))
-
-
-def fit_pair_network(given: Sequence[Inputs], labels: Labels, steps: int) -> PairNetwork:
+def fit_pair_network(given: Sequence[Inputs], labels: Labels, steps: int, seed: int) -> PairNetwork:
     """A network over any number of columns, as `PairNetwork` evaluates it."""
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     first_column = offsets(np.array([len(it.columns) for it in given]))
     column = np.concatenate([it.column + at for it, at in zip(given, first_column, strict=False)])
     sizes = np.concatenate([np.bincount(it.pair, minlength=len(it.whole)) for it in given])
@@ -126,7 +86,7 @@ def fit_pair_network(given: Sequence[Inputs], labels: Labels, steps: int) -> Pai
     head = _layers(2 * 16 + whole.shape[1], 48, 16, 1)
     column_noise, whole_noise = _noise(columns.shape[1]), _noise(whole.shape[1])
     spread = torch.full((whole.shape[1],), NOISE)
-    spread[-len(TABLE) :] = TABLE_NOISE
+    spread[-2:] = TABLE_NOISE
 
     def odds(batch: Ints) -> torch.Tensor:
         run, place = expand(sizes[batch])
@@ -140,5 +100,5 @@ def fit_pair_network(given: Sequence[Inputs], labels: Labels, steps: int) -> Pai
         measures = whole[batch].float() + spread * whole_noise(BATCH)
         return _apply(head, torch.hstack([total.log1p(), mean, measures]))[:, 0]
 
-    _descend(cell + head, odds, labels, steps)
+    _descend(cell + head, odds, labels, steps, seed)
     return PairNetwork(_network(cell), _network(head))

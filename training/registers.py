@@ -12,8 +12,7 @@ import pandas as pd
 
 from resolver.samples import people
 from resolver.samples.corruptions import digit, typo
-from training.labelled import Labelled
-from training.shapes import one_each
+from training.labelled import Labelled, one_each
 
 Row = dict[str, str]
 _HOME = ("street", "city", "postcode", "phone")
@@ -88,3 +87,26 @@ def _laid_out(frame: pd.DataFrame, dice: Random) -> pd.DataFrame:
     if dice.random() < 0.2:
         frame[["year", "month", "day"]] = frame.pop("born").str.split("-", expand=True).fillna("")
     return frame
+
+
+def contacts(seed: int) -> Labelled:
+    """People saved once for each of their addresses, with a phone or an email in common."""
+    dice = Random(seed)
+    cells = one_each(Labelled.of_sample(people(dice.choice([100, 200, 600]), seed)))
+    cells = cells[(cells != "").all(axis=1)].drop_duplicates("phone")
+    place = ["street", "city", "state", "postcode"]
+    spare, rows = cells[::3].to_dict("records"), cells.drop(cells.index[::3]).to_dict("records")
+    moved, key, made = dice.choice([0.1, 0.25, 0.5]), dice.choice(["phone", "phone", "email"]), []
+    for number, row in enumerate(rows):
+        made.append((number, row))
+        if dice.random() < 0.2:
+            made.append((number, row | {"last_name": typo(row["last_name"], dice)}))
+        elif spare and dice.random() < moved:
+            other = spare.pop()
+            made.append((number, row | {it: other[it] for it in place}))
+    frame = pd.DataFrame([it for _, it in made])
+    if dice.random() < 0.6:
+        frame.insert(0, "name", frame.pop("first_name") + " " + frame.pop("last_name"))
+    unused = ["gender", "state", "date_of_birth", "email" if key == "phone" else "phone"]
+    frame = frame.drop(columns=[it for it in unused if dice.random() < 0.75])
+    return Labelled(frame, np.array([it for it, _ in made]))

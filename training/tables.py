@@ -1,90 +1,100 @@
-"""The tables that the default model is fitted on: reshaped public sets, and generated ones."""
+"""The tables that the default model is fitted on: public sets in several shapes, and a few
+generated tables for what no public set shows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, cycle, islice
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
-from benchmarks.sets import LOOKUPS, SETS, PublicSet
+from benchmarks.sets import FOLDS, PublicSet
 from resolver.aliases import Dictionary
-from resolver.canonical import Rules
-from resolver.clustering.hypotheses import provisional_rules
-from resolver.core.arrays import Ints
+from resolver.core.arrays import Bools, Ints
 from resolver.core.links import Links
+from resolver.core.progress import silent
+from resolver.core.workers import Threads
 from resolver.pipeline.preparing import Prepared, prepare
-from resolver.pipeline.sources import exclusive_sources
-from resolver.pipeline.steps import evidence
-from resolver.pipeline.workers import Threads
-from resolver.samples import Sample, citations, people
+from resolver.pipeline.stages import Stages
+from resolver.samples import people
 from resolver.samples.varied import generate
-from resolver.tables.profile import profile
-from training import labelled, shapes, tidy
+from training import careers, labelled, planting, registers, tidy
 from training.labelled import Labelled
-from training.registers import register
-from training.regulars import listings, regulars
 
 # Each kind of table's share of the fitting, which its tables divide between them.
 SHARES = {
-    "citations": 7,
-    "people": 8,
-    "places": 4,
-    "catalogues": 4,
-    "offers": 6,
-    "names": 6,
-    "works": 5,
-    "payments": 2,
-    "lookups": 10,
-    "varied": 15,
-    "relatives": 8,
-    "registers": 8,
-    "large entities": 8,
-    "containers": 6,
-    "events": 5,
-    "regulars": 3,
-    "listings": 3,
-    "contacts": 2,
-    "tidy": 14,
-    "ledgers": 4,
-    "measurements": 2,
+    "people": 11,
+    "citations": 6,
+    "places": 6,
+    "catalogues": 3,
+    "offers": 4,
+    "names": 7,
+    "works": 4,
+    "payments": 1,
+    "lookups": 8,
+    "lists": 5,
+    "parties": 4,
+    "events": 8,
+    "things": 10,
+    "varied": 5,
+    "households": 9,
+    "look-alikes": 10,
+    "spellings": 6,
+    "noisy copies": 10,
+    "careers": 4,
+    "rewritten": 4,
 }
-SHAPES = 14
-ROWS = (4000, 2500, 1500, 800, 3000, 300, 100)
-VARIED, CROWDED, COMMON_NAMES, WIDE, CHAINS = 260, 120, 24, 20, 24
-TIDY, LEDGERS, MEASUREMENTS, LARGE, CONTACTS = 280, 60, 24, 70, 30
-CONTAINERS, EVENTS, REGISTERS, REGULARS, LISTINGS = 48, 40, 180, 60, 60
+_PLANTED = ("noisy copies", "look-alikes", "rewritten", "spellings")
+REAL_TRUST = 3
+MOST_ROWS = 10_000
+Shape = tuple[Labelled, float]
+"""A table, and its weight among those of its kind."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     name: str
     kind: str
-    fold: int | None
+    fold: int
+    is_public: bool
+    weight: float
     prepared: Prepared
     gold: Ints
     """In the engine's order."""
-    weight: float
-    rules: Rules
+
+    @staticmethod
+    def of(name: str, kind: str, fold: int, is_public: bool, shape: Shape) -> "Table":
+        (table, weight), stage = shape, Stages(silent)
+        settings = replace(table.settings, each_row=True)
+        found = prepare(table.records, settings, Dictionary(), Threads(1), stage)
+        return Table(name, kind, fold, is_public, weight, found, table.gold[found.order])
+
+    @property
+    def is_linking(self) -> bool:
+        return bool((self.prepared.pairs.exclusive >= 0).any())
+
+    @property
+    def trust(self) -> float:
+        """A factor on its share where trees learn how far to trust the evidence.
+
+        The networks have met the planted noise, so only real noise shows how they fare on new data.
+        """
+        return REAL_TRUST if self.is_public and self.kind not in _PLANTED else 1
+
+    def truth(self) -> Bools:
+        """Whether most of the pairs of records that each candidate pair stands for are true."""
+        pairs, count = self.prepared.pairs, len(self.prepared.pairs)
+        spread = pairs.copies.spread(Links(pairs.left, pairs.right, np.arange(count, dtype=float)))
+        origin, true = (
+            spread.probability.astype(int),
+            self.gold[spread.left] == self.gold[spread.right],
+        )
+        return 2 * np.bincount(origin, true, count) > np.bincount(origin, minlength=count)
 
 
-def prepared(name: str, kind: str, fold: int | None, table: Labelled, weight: float = 1) -> Table:
-    """A table as far as its candidate pairs, by the product's own steps."""
-    records, settings = table.records, table.settings
-    profiles, order, encoded = evidence(records, profile(records), settings)
-    exclusive = exclusive_sources(records, settings.one_per_source, settings.reference)[order]
-    found = prepare(order, encoded, exclusive, Dictionary(), Threads())
-    # There is no model yet to suggest the entities that canonical rules are fitted to.
-    alike = found.pairs.copies.spread(
-        Links(found.pairs.left, found.pairs.right, found.pairs.cosine + 0.1)
-    )
-    rules = provisional_rules(records, order, alike, profiles, settings, {})
-    return Table(name, kind, fold, found, table.gold[order], weight, rules)
-
-
-def weighted(tables: list[Table]) -> list[float]:
+def shares(tables: Sequence[Table]) -> list[float]:
     """Each table's share of a fit on these tables."""
     totals: defaultdict[str, float] = defaultdict(float)
     for table in tables:
@@ -92,126 +102,122 @@ def weighted(tables: list[Table]) -> list[float]:
     return [SHARES[it.kind] * it.weight / totals[it.kind] / 100 for it in tables]
 
 
-def _reshaped(public: PublicSet, whole: Labelled) -> Iterator[tuple[Labelled, float]]:
-    dice = np.random.default_rng(list(public.name.encode()))
-    yield whole, 4
-    if public.is_lookup:
-        yield labelled.smaller(whole, dice.choice([100, 400, 1000]), dice), 1
-        yield labelled.without_sources(labelled.smaller(whole, dice.choice([200, 1000]), dice)), 1
-        return
-    for shape in range(SHAPES):
-        table = labelled.smaller(whole, ROWS[shape % len(ROWS)], dice)
-        table = labelled.with_fewer_duplicates(table, (1, 1, 0.15, 1, 0.5, 0)[shape % 6], dice)
-        if shape >= len(ROWS):
-            table = labelled.with_fewer_columns(table, dice)
-        if shape in {"citations": (2, 4, 8, 11), "works": (4, 8)}.get(public.kind, ()):
-            table = shapes.with_container_columns(table, dice) if shape % 4 else table
-            table = shapes.in_containers(table, dice)
-        if shape % 3 == 1:
-            table = labelled.without_sources(table)
-        if shape % 7 == 2:
-            table = labelled.with_reference(table, dice)
-        yield labelled.with_nothing_new(table, dice) if shape % 4 != 2 else table, 1
-
-
-def public_tables(data: Path) -> Iterator[Table]:
-    for public in SETS + LOOKUPS:
-        whole = Labelled.of(*public.load(data), public.settings)
-        for shape, (table, weight) in enumerate(_reshaped(public, whole)):
-            yield prepared(f"{public.name} {shape}", public.kind, public.fold, table, weight)
-
-
-def _with_relatives() -> Iterator[Sample]:
-    seeds = count(VARIED)
-    # Small tables of people, crowded with relatives.
-    relatives = cycle(("twin", "junior", "spouse", "twin", "junior", "child", "namesake"))
-    for rows in islice(cycle((10, 16, 25, 40, 70, 120, 300, 800)), CROWDED):
-        yield generate(next(seeds), "people", rows, next(relatives))
-    # Large tables in which different people share their whole name by chance.
-    for rows, reach in islice(zip(cycle((1500, 3000, 5000)), cycle((0.45, 0.6))), COMMON_NAMES):
-        yield generate(next(seeds), "patients", rows, reach=reach)
-    # Wide tables, in which relatives share most of the columns.
-    for rows in islice(cycle((30, 100, 400, 1000, 2500)), WIDE):
-        sample = people(rows, 1000 + next(seeds))
-        dropped = sample.records.columns[3:][np.random.default_rng(next(seeds)).random(8) < 0.15]
-        yield replace(sample, records=sample.records.drop(columns=dropped))
-    # Places that share their head office's name, phone and owner.
-    for rows in islice(cycle((60, 300, 1000)), CHAINS):
-        yield generate(next(seeds), "venues", rows, "outlet")
-
-
-def _varied(sample: Sample, number: int) -> Labelled:
-    """Some generated tables are garbled, reshaped, or lose all their duplicates."""
-    table, dice = Labelled.of_sample(sample), np.random.default_rng(number)
-    table = labelled.smaller(table, 5000 if sample.domain == "patients" else 2500, dice)
-    if number % 3 == 2 and len(table) >= 200 and table.cells.shape[1] >= 4:
-        table = labelled.garbled(table, dice)
-    if sample.domain != "people" and number % 7 == 1:
-        table = labelled.with_fewer_duplicates(table, 0, dice)
-    if number % 5 == 1 and sample.domain not in ("people", "patients") and len(table) >= 100:
-        table = shapes.in_containers(labelled.with_fewer_duplicates(table, 0.3, dice), dice)
-    if number % 8 == 3 and len(table) >= 20:
-        table = labelled.with_reference(table, dice)
-    return labelled.with_nothing_new(table, dice) if number % 4 == 0 else table
-
-
-def _plain(seed: int, rows: int) -> Labelled:
-    return Labelled.of_sample(generate(seed, rows=rows))
-
-
-def _contained(seed: int) -> Labelled:
-    """Works that share a container: with few duplicates, or each cited many times."""
-    dice = np.random.default_rng(seed)
-    if seed % 3 == 0:
-        source = Labelled.of_sample(citations(dice.choice([400, 1500]), seed))
-    else:
-        source = Labelled.of_sample(generate(seed, "citations", dice.choice([300, 800, 1500])))
-    source = labelled.without_sources(source)
-    if seed % 2:
-        source = labelled.with_fewer_duplicates(source, dice.choice([0.1, 0.4, 1]), dice)
-    source = shapes.with_container_columns(source, dice) if dice.random() < 0.6 else source
-    table = shapes.in_containers(source, dice)
-    if seed % 2 == 0:
-        table = shapes.large_entities(labelled.smaller(table, 500, dice), Random(seed), 0.1)
-    return labelled.smaller(table, 1500, dice)
-
-
-def generated_tables() -> Iterator[Table]:
-    for kind, samples in (
-        ("varied", map(generate, range(VARIED))),
-        ("relatives", _with_relatives()),
-    ):
-        for number, sample in enumerate(samples):
-            weight = 2 if len(sample.records) >= 1000 else 1
-            yield prepared(f"{sample.domain} {number}", kind, None, _varied(sample, number), weight)
-    for seed, rows in zip(range(2000, 2000 + TIDY), cycle((40, 80, 120, 200, 600)), strict=False):
-        yield prepared(f"tidy {seed}", "tidy", None, tidy.tidy(_plain(seed, rows), Random(seed)))
-    for seed, rows in zip(range(3000, 3000 + LEDGERS), cycle((60, 150, 600)), strict=False):
-        table = tidy.ledger(_plain(seed, rows), Random(seed))
-        yield prepared(f"ledger {seed}", "ledgers", None, table)
-    domains = cycle(("people", "citations", "patients", None, "people", "companies", None))
-    for seed, domain in zip(range(4000, 4000 + LARGE), domains, strict=False):
-        source = Labelled.of_sample(generate(seed, domain, (150, 300, 600)[seed % 3], reach=0.7))
-        dice = np.random.default_rng(seed)
-        table = labelled.smaller(shapes.large_entities(source, Random(seed)), 2500, dice)
-        table = labelled.with_repeated_columns(table, dice) if seed % 5 < 2 else table
-        yield prepared(f"large {seed}", "large entities", None, table, 2)
-    for seed in range(6000, 6000 + CONTAINERS):
-        yield prepared(f"containers {seed}", "containers", None, _contained(seed), 2)
-    for seed in range(7000, 7000 + EVENTS):
-        table = labelled.smaller(shapes.events(seed), 2000, np.random.default_rng(seed))
-        yield prepared(f"events {seed}", "events", None, table, 2)
-    sizes = cycle((10, 15, 20, 30, 40, 80, 150, 300, 2000, 6000))
-    for seed, size in zip(range(8000, 8000 + REGISTERS), sizes, strict=False):
-        weight = 3 if size > 1000 else 1
-        yield prepared(f"register {seed}", "registers", None, register(seed, size), weight)
-    for seed in range(9000, 9000 + REGULARS):
-        yield prepared(f"regulars {seed}", "regulars", None, regulars(seed))
-    for seed in range(9500, 9500 + LISTINGS):
-        yield prepared(f"listings {seed}", "listings", None, listings(seed))
-    for seed in range(5000, 5000 + CONTACTS):
-        yield prepared(f"contacts {seed}", "contacts", None, shapes.contacts(seed))
-    for seed in range(MEASUREMENTS):
-        yield prepared(
-            f"measurements {seed}", "measurements", None, tidy.measurements(Random(seed))
+def public_tables(public: PublicSet, data: Path) -> list[Table]:
+    whole = Labelled.of(*public.load(data), public.settings)
+    rng, dice = np.random.default_rng(list(public.name.encode())), Random(public.name)
+    shapes = {"lookups": _of_lookup, "distinct": _of_distinct}.get(public.group, _of_duplicates)
+    made = [(public.kind, it) for it in shapes(whole, rng, dice)]
+    if public.group != "lookups":
+        few = labelled.without_sources(labelled.smaller(whole, dice.choice([60, 150, 400]), rng))
+        made.append(("look-alikes", (tidy.tidy(few, dice), 1)))
+        if public.kind in ("things", "places", "people"):
+            made.append(("spellings", (tidy.ledger(labelled.without_sources(few), dice), 1)))
+        for _ in range(2):
+            noisy = planting.with_noisy_copies(labelled.smaller(whole, 1000, rng), dice)
+            made.append(("noisy copies", (noisy, 1)))
+    if public.kind in ("lookups", "names", "things") and dice.random() < 0.7:
+        made.append(
+            ("rewritten", (planting.rewritten(labelled.smaller(whole, 1500, rng), dice), 1))
         )
+    return [
+        Table.of(f"{public.name} {at}", kind, public.fold, True, shape)
+        for at, (kind, shape) in enumerate(made)
+        if len(shape[0]) > 1
+    ]
+
+
+def _of_lookup(whole: Labelled, rng: np.random.Generator, dice: Random) -> Iterator[Shape]:
+    yield labelled.smaller(whole, 2000, rng), 4
+    few = labelled.smaller(whole, dice.choice([100, 400]), rng)
+    yield (labelled.without_sources(few) if dice.random() < 0.6 else few), 1
+
+
+def _of_distinct(whole: Labelled, rng: np.random.Generator, dice: Random) -> Iterator[Shape]:
+    yield whole, 3
+    yield planting.with_planted(labelled.smaller(whole, 1500, rng), 0.03, dice), 2
+    yield planting.with_planted(labelled.smaller(whole, 500, rng), 0.25, dice, changes=2), 1
+    yield planting.with_planted(labelled.smaller(whole, 70, rng), 0.1, dice), 1
+    recurring = planting.with_recurrences(labelled.smaller(whole, 600, rng), dice)
+    yield (planting.with_planted(recurring, 0.02, dice) if dice.random() < 0.5 else recurring), 2
+    for columns in (2, 3, 3, 5):
+        narrow = labelled.smaller(whole, dice.choice([300, 1000]), rng)
+        names = dice.sample(list(whole.cells), min(columns, whole.cells.shape[1]))
+        narrow = replace(narrow, cells=narrow.cells[names])
+        narrow = narrow.take(np.flatnonzero(~narrow.cells.duplicated()))
+        if len(narrow) >= 100:
+            yield (planting.with_planted(narrow, 0.03, dice) if columns == 3 else narrow), 0.7
+
+
+def _of_duplicates(whole: Labelled, rng: np.random.Generator, dice: Random) -> Iterator[Shape]:
+    def smaller(rows: int) -> Labelled:
+        return labelled.smaller(whole, rows, rng)
+
+    yield smaller(MOST_ROWS), 5
+    yield labelled.with_nothing_new(labelled.without_sources(smaller(1200)), rng), 1
+    yield labelled.with_nothing_new(labelled.with_fewer_columns(smaller(800), rng), rng), 1
+    yield smaller(dice.choice([60, 250])), 1
+    rare = labelled.with_fewer_duplicates(smaller(2500), dice.choice([0.03, 0.1, 0.3]), rng)
+    # Sources that are linked are expected to overlap.
+    yield rare, 0.15 if whole.has_exclusive_sources else 1
+    if not whole.has_exclusive_sources:
+        yield labelled.with_reference(smaller(800), rng), 0.5
+
+
+def _generated(seed: int, domain: str | None, rows: int, relative: str | None = None) -> Labelled:
+    return Labelled.of_sample(generate(seed, domain, rows, relative))
+
+
+def _household(seed: int) -> Shape:
+    """People with their relatives, namesakes and former addresses."""
+    dice = Random(seed)
+    rows = dice.choice([12, 20, 40, 80, 150, 300])
+    match seed % 8:
+        case 0 | 1:
+            relative = dice.choice(["twin", "junior", "spouse", "child", "namesake"])
+            return _generated(seed, "people", rows, relative), 1
+        case 2:
+            return registers.contacts(seed), 2
+        case 3 if seed % 3 == 0:
+            return registers.register(seed, dice.choice([2000, 5000])), 3
+        case 3:
+            return Labelled.of_sample(people(dice.choice([100, 400, 1500]), seed)), 2
+        case 4:
+            return planting.with_regulars(registers.register(seed, rows), dice), 1
+    return registers.register(seed, rows), 1
+
+
+def _varied(seed: int) -> Shape:
+    rng = np.random.default_rng(seed)
+    table = _generated(seed, None, rng.choice([4, 10, 30, 100, 300, 1000]))
+    return (labelled.with_nothing_new(table, rng) if seed % 4 == 0 else table), 1
+
+
+def _look_alikes(seed: int) -> Shape:
+    domain = ("venues", "companies", None, None, None)[seed % 5]
+    return tidy.tidy(_generated(seed, domain, (40, 80, 120, 300)[seed % 4]), Random(seed)), 1
+
+
+def _spellings(seed: int) -> Shape:
+    return tidy.ledger(_generated(seed, None, (40, 60, 150, 300)[seed % 4]), Random(seed)), 1
+
+
+def _careers(seed: int) -> Shape:
+    return labelled.smaller(careers.careers(seed), 1000, np.random.default_rng(seed)), 1
+
+
+GENERATED = {
+    "varied": (_varied, range(100)),
+    "households": (_household, range(1000, 1200)),
+    "look-alikes": (_look_alikes, range(2000, 2160)),
+    "spellings": (_spellings, range(3000, 3120)),
+    "careers": (_careers, range(4000, 4030)),
+}
+
+
+def generated_tables(kind: str) -> list[Table]:
+    """Every network sees these. Their folds only say which network scores them for the trees."""
+    make, seeds = GENERATED[kind]
+    return [
+        Table.of(f"{kind} {seed}", kind, fold, False, make(seed))
+        for seed, fold in zip(seeds, cycle(FOLDS), strict=False)
+    ]

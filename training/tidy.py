@@ -17,8 +17,7 @@ from resolver.core.arrays import Bools
 from resolver.core.kinds import Kind
 from resolver.samples.corruptions import typo
 from resolver.tables.profile import profile
-from training.labelled import Labelled
-from training.shapes import one_each
+from training.labelled import Labelled, one_each
 
 Row = dict[str, str]
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X")
@@ -52,6 +51,7 @@ _QUALIFIERS = [
     "Lite",
     "Junior",
 ]
+_AMOUNT = re.compile(r"[0-9]+\.[0-9]{2}")
 _NAMING = (Kind.TEXT, Kind.ORGANISATION, Kind.ADDRESS)
 
 
@@ -84,8 +84,14 @@ def tidy(source: Labelled, dice: Random) -> Labelled:
         for row in entities:
             alike = dice.random() < share
             families += _family(row, naming[0], keys, common, dice) if alike else [row]
+        if len(kinds) > 2 and dice.random() < 0.45:
+            streets = [it for it in varied if kinds[it] is Kind.ADDRESS and it != naming[0]]
+            families += _namesakes(entities, [naming[0], *streets[: dice.choice([0, 1, 1])]], dice)
         if dice.random() < 0.3:
             families = _with_rivals(families, naming[0], dice)
+        for key in (it for it in keys if _AMOUNT.fullmatch(families[0].get(it, ""))):
+            refunded = dice.sample(families, int(len(families) * dice.choice([0, 0.1])))
+            families += [row | {key: f"-{row[key]}"} for row in refunded if row[key]]
         entities = list({tuple(row.values()): row for row in families}.values())
     wordy = [it for it in entities[0] if kinds.get(it) in (*_NAMING, Kind.NAME)][
         : dice.choice([1, 1, 3])
@@ -99,6 +105,16 @@ def tidy(source: Labelled, dice: Random) -> Labelled:
             for it in (row, *(_slipped(row, wordy, blanks, dice) for _ in range(again)))
         ]
     return Labelled(pd.DataFrame([it for _, it in rows]), np.array([it for it, _ in rows]))
+
+
+def _namesakes(entities: list[Row], shared: list[str], dice: Random) -> list[Row]:
+    """Entities that have another's values in the `shared` columns, such as a name and a street."""
+    models = dice.sample(entities, max(int(len(entities) * dice.choice([0.05, 0.15])), 2))
+    return [
+        {it: row[it] if it in shared else dice.choice(entities)[it] for it in row}
+        for row in models
+        for _ in range(dice.choice([1, 1, 2]))
+    ]
 
 
 def _are_unlike(values: "pd.Series[str]") -> Bools:
@@ -213,45 +229,30 @@ def ledger(source: Labelled, dice: Random) -> Labelled:
     if not wordy:
         return source
     values = cells[dice.choice(wordy[:3])].str.strip()
-    names = [it for it in values[_are_unlike(values)] if it]
-    share, qualifiers = dice.choice([0.03, 0.1, 0.2]), dice.sample(_QUALIFIERS, 4)
+    if dice.random() < 0.4:
+        values = values.str.extract("([A-Za-z]{5,})")[0].dropna().str.title()
+    names = [it for it in values[_are_unlike(values)] if it][: dice.choice([6, 15, 60, 400])]
+    share, qualifiers = dice.choice([0.03, 0.1, 0.3]), dice.sample(_QUALIFIERS, 4)
     for name in list(names):
         if dice.random() < share:
             ways = [f"{it} {name}" for it in qualifiers] + [
                 f"{name} {it}" for it in _serials(2, dice)
             ]
             names += dice.sample(ways, dice.choice([1, 2]))
-    most, slope = dice.choice([30, 200, 1500]), dice.choice([0.3, 0.7, 1.1])
-    error, short, rows = dice.choice([0.005, 0.02, 0.08]), dice.choice([0, 0.02, 0.1]), []
-    names = list(dict.fromkeys(names))
-    for number, name in enumerate(dice.sample(names, len(names))):
-        uses, (first, _, rest) = int(most / (number + 1) ** slope) + 1, name.partition(" ")
-        slips = [_mistyped(name, dice) for _ in range(2 + int(2 * error * uses))]
+    most, slope = dice.choice([15, 60, 200, 1500]), dice.choice([0.3, 0.7, 1.1])
+    error, short = dice.choice([0.01, 0.03, 0.1]), dice.choice([0, 0.02, 0.1])
+    names, near, rows = list(dict.fromkeys(names)), dice.choice([0.03, 0.15]), []
+    for rank, name in enumerate(dice.sample(names, len(names))):
+        uses, (first, _, rest) = int(most / (rank + 1) ** slope) + 1, name.partition(" ")
+        slips = [_mistyped(name, dice) for _ in range(1 + int(error * uses / 2))]
         shorter = [f"{first[0]}. {rest}", f"{first[:2]} {rest}", name[: len(first) + 5]]
         shorter = shorter if first in qualifiers else [name, name[: max(len(name) - 4, 9)]]
         spellings = dice.choices([[name], slips, shorter], [1, error, short], k=uses)
-        rows += [(number, dice.choice(it)) for it in spellings]
+        rows += [(2 * rank, dice.choice(it)) for it in spellings]
+        # Another name that is a letter away, and about as frequent.
+        if uses >= 12 and dice.random() < near and (other := _mistyped(name, dice)) not in slips:
+            rows += [(2 * rank + 1, other)] * max(int(uses * dice.uniform(0.3, 1)), 8)
     return Labelled(
-        pd.DataFrame({"name": [it for _, it in rows]}), np.array([it for it, _ in rows])
+        pd.DataFrame({"name": [it for _, it in rows]}),
+        pd.factorize(np.array([it for it, _ in rows]))[0],
     )
-
-
-def measurements(dice: Random) -> Labelled:
-    """Rows of dates and numbers, each about something else, however near its neighbours are."""
-    count, draw = dice.choice([30, 100, 400, 1500]), np.random.default_rng(dice.getrandbits(32))
-    days = np.arange(count) // dice.choice([1, 1, 1, 4]) * dice.choice([1, 1, 7])
-    columns = (
-        {"day": (np.datetime64("2011-03-01") + days).astype(str)} if dice.random() < 0.7 else {}
-    )
-    for name in "abcde"[: dice.randint(2, 5)]:
-        drift = np.cumsum(draw.normal(size=count)) * dice.choice([0, 0.1])
-        values = dice.choice([10, 50, 1000]) + (drift + draw.normal(size=count)) * dice.choice(
-            [2, 10]
-        )
-        columns[name] = np.char.mod(dice.choice(["%.0f", "%.1f", "%.1f", "%.2f"]), values)
-    if dice.random() < 0.3:
-        columns["site"] = draw.choice(["north", "quay", "mill"], count)
-    cells = pd.DataFrame(columns).drop_duplicates()
-    table = Labelled(cells, np.arange(len(cells)))
-    repeated = np.flatnonzero(draw.random(len(cells)) < dice.choice([0, 0, 0.05]))
-    return table.take(np.append(table.gold, repeated))

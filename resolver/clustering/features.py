@@ -1,59 +1,41 @@
 """The features of a proposed merge of two clusters of records (the paper's section 6.2).
 
 There are four groups: the records of one cluster against those of the other; entity against
-entity; the merged entity against its records; and the merged entity's own cohesion. The default
-weights name no column, so they read each comparison pooled over the columns. A model trained on
-a table also reads each column's comparisons, under every aggregation.
+entity; the entities against the records; and the merged entity's own cohesion. `mention-only` has
+the first alone. The default weights name no column, so they read each comparison pooled over the
+columns. A model trained on a table also reads each column's comparisons, under every aggregation.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from resolver.clustering import aggregate
+from resolver.clustering.centroids import Canonicalizer
 from resolver.clustering.cohesion import Cohesion
-from resolver.clustering.hypotheses import Canonicalizer
 from resolver.clustering.proposals import Proposals
 from resolver.clustering.system import System
-from resolver.clustering.word_profiles import word_profiles
 from resolver.core.arrays import Bools, Floats, Ints
+from resolver.matching.candidates.pairs import searches
 from resolver.matching.comparing.alignment import COSINE, EQUAL
-from resolver.matching.scoring.network import NamedNetwork
-from resolver.matching.scoring.pair_scores import PairScores
+from resolver.matching.comparing.sketches import overlaps
 from resolver.matching.scoring.scorer import PairScorer
+from resolver.matching.scoring.trees import Features, Trees
 
-Features = dict[str, Floats]
 BY_COLUMN = "column "
 # Bounds on the work for one proposal, however large its clusters are.
-CROSS_PAIRS, DETAILED_CROSS_PAIRS = 2, 16
-RECORDS_CHECKED = 4
-RECORDS_CANONICALIZED = 12
+CROSS_PAIRS, DETAILED_CROSS_PAIRS, RECORDS_CHECKED = 4, 16, 4
 PROPOSALS_PER_CHUNK = 8000
-NEVER = -20.0
-SCORE_BINS = (0.1, 0.5, 0.9)
-AVERAGE_LINK = "links: average, of those expected"
-BRIDGED = "entities: log-odds below the links', if a record fits both"
-# A slip seldom wins a vote, so a surprising disagreement between canonical records says more the
-# more records stand behind both.
-VOTED_APART = "entities: surprise, if in doubt, by smaller size"
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """Pairs of records: their log-odds, and the paper's comparisons pooled over the columns."""
-
-    odds: Floats
-    surprise: Floats
-    equal: Floats
-    cosine: Floats
-    conflict: Floats
-
-    @staticmethod
-    def of(scores: Floats) -> "Scores":
-        odds, shift, *summary = scores.T
-        return Scores(np.clip(odds + shift, -9, 9), *summary)
+# Where every two records of the clusters have a link this probable, there is nothing to correct.
+PLAIN = 0.95
+# A record should have a link to this many of the other cluster. One that is missing counts as 0.
+EXPECTED_LINKS = 2
+LINKAGE = "links: average, of those expected"
+# Features hold log-odds in this unit, so that all are of about one size.
+UNIT = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +46,9 @@ class MergeFeatures:
     canonicalize: Canonicalizer
     cohesion: Cohesion
     system: System
+    exclusive: Ints
+    """Each record's source if that lists an entity once; otherwise -1."""
     detailed: bool = False
-    known: PairScores | None = None
 
     def __call__(self, proposals: Proposals) -> Features:
         """Each feature by name, with one value a proposal."""
@@ -78,121 +61,102 @@ class MergeFeatures:
 
     def of_clusters(self, proposals: Proposals) -> Features:
         """The features of proposals that are not between two single records."""
-        features = self._links(proposals) | self._cross(proposals)
+        features = _links(proposals) | self._records(proposals)
+        bound = _last_of(proposals, self.exclusive[proposals.members] >= 0) >= 0
+        features["exclusive sides"] = 1.0 * bound[proposals.left] + bound[proposals.right]
+        features[LINKAGE] = self.linkage(proposals) / UNIT
+        # Large clusters have few links, however alike they are, so their records say more.
+        features["records: beyond the links"] = (
+            features["records: log-odds: average"] - features[LINKAGE]
+        )
         if self.system is System.MENTION_ONLY:
             return features
-        merged = self._merged(proposals)
-        cohesion = features["cohesion"] = self.cohesion(self.canonicalize.table, merged)
-        features |= self._entities(proposals, cohesion) | self._fit(proposals, merged)
-        if self.system is System.JOINT:
-            features |= word_profiles(self.scorer, proposals)
-        # Someone who has moved is still one person, and then many links join the two clusters.
-        features[VOTED_APART] *= 1 - features["links: coverage"]
-        # A record that fits both clusters says nothing once they contradict each other.
-        doubt = np.minimum(features["entities: surprise, if unlikely"] * 2, 1)
-        for name in ("links: max", "records: log-odds: max", "clusters"):
-            features[f"entities contradict, by {name}"] = doubt * features[name]
-        fits_both = (features["records: exact: max"] > 0.99) & (features["entities: conflict"] > 0)
-        below = np.minimum(features["entities: log-odds"] - features[AVERAGE_LINK], 0)
-        features[BRIDGED] = below * fits_both
-        return features
-
-    def _score(self, left: Ints, right: Ints) -> Scores:
-        """Compare two matrices of values, row by row."""
-        rows = np.arange(len(left))
-        return Scores.of(self.scorer.scores(rows, rows + len(rows), np.vstack([left, right])))
-
-    def _links(self, proposals: Proposals) -> Features:
-        """The candidate pairs between the clusters, whose scores know their neighbourhood."""
-        edges, sizes = proposals.edges, proposals.sizes[np.stack([proposals.left, proposals.right])]
-        small, large = sizes.min(axis=0), sizes.max(axis=0)
-        mean = _odds(edges.total / edges.count)
-        return {
-            "clusters": np.ones(len(proposals)),
-            "smaller size": np.log(np.minimum(small, 20)),
-            "larger size": np.log(np.minimum(large, 20)),
-            "one column": np.full(len(proposals), len(self.scorer.names) == 1, dtype=float),
-            "one is single": 1.0 * (small == 1),
-            AVERAGE_LINK: _odds(proposals.average_link),
-            "links: average": mean,
-            "links: average, by smaller size": mean * np.log(np.minimum(small, 8)),
-            "links: max": _odds(edges.best),
-            "links: min": _odds(edges.worst),
-            "links: count": np.log(np.minimum(edges.count, 30)),
-            "links: coverage": np.minimum(edges.count / (small * np.minimum(large, 6)), 1),
-            "links: weight": np.minimum(edges.total / (small * np.minimum(large, 6)), 1),
-        }
-
-    def _cross(self, proposals: Proposals) -> Features:
-        most = DETAILED_CROSS_PAIRS if self.detailed else CROSS_PAIRS
-        run, left, right = proposals.cross_pairs(most)
-        scorer, codes = self.scorer, self.canonicalize.table.codes
-        found = self.known.on(left, right, scorer) if self.known else scorer.scores(left, right)
-        features = _aggregated("records", run, Scores.of(found), len(proposals))
-        if self.detailed:
-            features |= self._by_column("records", run, codes[left], codes[right], len(proposals))
-        return features
-
-    def _merged(self, proposals: Proposals) -> Ints:
-        """The canonical record that each merge would have."""
-        sides = np.stack([proposals.left, proposals.right], axis=1).ravel()
-        run, rows = proposals.records(sides, self._most_canonicalized)
-        return self.canonicalize(run // 2, rows, len(proposals))
-
-    @property
-    def _most_canonicalized(self) -> int | None:
-        return RECORDS_CANONICALIZED if self.system is System.JOINT else None
-
-    def _entities(self, proposals: Proposals, cohesion: Floats) -> Features:
-        table, count = self.canonicalize.table, len(proposals)
+        table, most = self.canonicalize.table, self.canonicalize.most_records
         sides = np.stack([proposals.left, proposals.right], axis=1).ravel()
         clusters, side = np.unique(sides, return_inverse=True)
-        members = proposals.records(clusters, self._most_canonicalized)
-        entities = self.canonicalize(*members, len(clusters))[side]
-        left, right = entities[::2], entities[1::2]
-        between = self._score(left, right)
-        smaller = proposals.sizes[sides].reshape(count, 2).min(axis=1, initial=8)
-        apart = self.cohesion(table, entities).reshape(count, 2).mean(axis=1)
-        features = {
-            "entities: log-odds": between.odds / 4,
-            "entities: log-odds, by smaller size": between.odds / 4 * np.log(smaller),
-            "entities: log-odds below 0": np.minimum(between.odds, 0) / 4,
-            "entities: log-odds below 2": np.clip(between.odds - 2, -4, 0) / 2,
-            "entities: surprise": np.minimum(between.surprise, 3),
-            "entities: surprise, if unlikely": np.minimum(between.surprise, 3)
-            * expit(-between.odds),
-            VOTED_APART: np.clip(between.surprise - 1, 0, 2)
-            * expit(3 - between.odds)
-            * np.log(smaller),
-            "entities: probability": expit(between.odds),
-            "entities: exact": between.equal,
-            "entities: cosine": between.cosine,
-            "entities: conflict": between.conflict,
-            "entities: conflict, by smaller size": between.conflict * np.log(smaller),
-            "cohesion: gain": cohesion - apart,
+        entities = self.canonicalize(*proposals.records(clusters, most), len(clusters))[side]
+        if self.system is System.JOINT:
+            listed = self._listed_rows(proposals)[sides]
+            entities[listed >= 0] = table.codes[listed[listed >= 0]]
+        run, rows = proposals.records(sides, most)
+        merged = self.canonicalize(run // 2, rows, len(proposals))
+        apart = self.cohesion(table, entities).reshape(-1, 2).mean(axis=1)
+        features["cohesion: gain"] = self.cohesion(table, merged) - apart
+        run, rows = proposals.records(sides, RECORDS_CHECKED)
+        features |= self._entities(entities[::2], entities[1::2])
+        features["entities: beyond the links"] = features["entities: log-odds"] - features[LINKAGE]
+        return features | self._fit(entities, merged, run, table.codes[rows])
+
+    def linkage(self, proposals: Proposals) -> Floats:
+        """The log-odds of the average link. A row of a reference has only its best one.
+
+        The records that match one row of a list need not be like each other.
+        """
+        edges, listed = proposals.edges, self._listed_rows(proposals) >= 0
+        sizes = proposals.sizes[np.stack([proposals.left, proposals.right])]
+        expected = sizes.min(axis=0) * np.minimum(sizes.max(axis=0), EXPECTED_LINKS)
+        average = edges.total / np.maximum(edges.count, expected)
+        best = listed[proposals.left] | listed[proposals.right]
+        return np.asarray(UNIT * _odds(np.where(best, edges.best, average)), np.float64)
+
+    def _listed_rows(self, proposals: Proposals) -> Ints:
+        """Each cluster's row of the reference, which is also its canonical record; or -1."""
+        return _last_of(proposals, self._is_listed[proposals.members])
+
+    @cached_property
+    def _is_listed(self) -> Bools:
+        return ~searches(self.exclusive)
+
+    def _scores(self, left: Ints, right: Ints) -> Features:
+        """Compare two matrices of values, row by row."""
+        rows = np.arange(len(left))
+        found = self.scorer.scores(rows, rows + len(rows), np.vstack([left, right]))
+        odds, shift, surprise, exact, cosine, conflict, *_ = found.T
+        return {
+            "log-odds": np.clip(odds + shift, -9, 9) / UNIT,
+            "surprise": np.minimum(surprise, 3),
+            "exact": exact,
+            "cosine": cosine,
+            "conflict": conflict,
         }
+
+    def _records(self, proposals: Proposals) -> Features:
+        """Pairs drawn evenly from the two clusters. Links are only the most similar pairs."""
+        most = DETAILED_CROSS_PAIRS if self.detailed else CROSS_PAIRS
+        run, left, right = proposals.cross_pairs(most)
+        codes, count = self.canonicalize.table.codes, len(proposals)
+        features = _aggregated("records", run, self._scores(codes[left], codes[right]), count)
         if self.detailed:
-            features |= self._by_column(
-                "entities", np.arange(count), left, right, count, ("average",)
-            )
+            features |= self._by_column("records", run, codes[left], codes[right], count)
         return features
 
-    def _fit(self, proposals: Proposals, merged: Ints) -> Features:
-        """The merged entity against its records. Only a trained model compares them in full."""
-        sides = np.stack([proposals.left, proposals.right], axis=1).ravel()
-        run, rows = proposals.records(sides, RECORDS_CHECKED)
-        entity, record = merged[run // 2], self.canonicalize.table.codes[rows]
-        pair, column = np.nonzero(np.minimum(entity, record) >= 0)
-        equal = (entity == record)[pair, column]
-        same = self.scorer.rates.pooled(pair, column, equal[:, None], len(record))[:, 0]
-        by_side = aggregate.reals(run, same[:, None], len(sides), ())[:, :1]
-        values = aggregate.reals(np.arange(len(sides)) // 2, by_side, len(proposals))
-        names = aggregate.real_names(["entity and records: values kept"])
-        features = dict(zip(names, values.T, strict=True))
+    def _entities(self, left: Ints, right: Ints) -> Features:
+        features = {f"entities: {name}": it for name, it in self._scores(left, right).items()}
         if self.detailed:
-            group, count = "entity and records", len(proposals)
-            features |= _aggregated(group, run // 2, self._score(entity, record), count)
-            features |= self._by_column(group, run // 2, entity, record, count)
+            each = np.arange(len(left))
+            features |= self._by_column("entities", each, left, right, len(left), ("average",))
+        return features
+
+    def _fit(self, entities: Ints, merged: Ints, side: Ints, records: Ints) -> Features:
+        """Whether a side's records are as like the other side's entity as like their own."""
+
+        def likeness(canonical: Ints) -> Floats:
+            pair, column = np.nonzero(np.minimum(canonical, records) >= 0)
+            values = self.canonicalize.table.values
+            alike = overlaps(values, canonical[pair, column], records[pair, column])
+            by_side = self.scorer.rates.pooled(side[pair], column, alike[:, None], len(entities))
+            return by_side.reshape(-1, 2)
+
+        own, group = likeness(entities[side]), "entity and records"
+        features = {
+            f"{group}: fit to the other, beyond own": (likeness(entities[side ^ 1]) - own).max(
+                axis=1
+            )
+        }
+        if self.detailed:
+            entity = merged[side // 2]
+            features |= _aggregated(group, side // 2, self._scores(entity, records), len(merged))
+            features |= self._by_column(group, side // 2, entity, records, len(merged))
         return features
 
     def _by_column(
@@ -213,20 +177,37 @@ class MergeFeatures:
         }
 
 
-def _aggregated(group: str, run: Ints, found: Scores, count: int) -> Features:
-    surprise = np.minimum(found.surprise, 3)
-    scores = [found.odds / 4, found.cosine, found.conflict, found.equal, surprise]
-    scores.append(surprise * expit(-found.odds))
-    measures = "log-odds", "cosine", "conflict", "exact", "surprise", "surprise, if unlikely"
-    names = aggregate.real_names([f"{group}: {name}" for name in measures], ())
-    names += aggregate.real_names([f"{group}: probability"], SCORE_BINS)
-    plain = aggregate.reals(run, np.stack(scores, axis=1), count, ())
-    binned = aggregate.reals(run, expit(found.odds)[:, None], count, SCORE_BINS)
-    return dict(zip(names, [*plain.T, *binned.T], strict=True))
+def _links(proposals: Proposals) -> Features:
+    """The candidate pairs between the clusters, whose scores know their neighbourhood."""
+    edges, sizes = proposals.edges, proposals.sizes[np.stack([proposals.left, proposals.right])]
+    small, large = sizes.min(axis=0), sizes.max(axis=0)
+    return {
+        "clusters": np.ones(len(proposals)),
+        "smaller size": np.log(np.minimum(small, 20)),
+        "larger size": np.log(np.minimum(large, 20)),
+        "links: max": _odds(edges.best),
+        "links: coverage": np.minimum(edges.count / (small * np.minimum(large, 6)), 1),
+    }
+
+
+def _aggregated(group: str, run: Ints, scores: Features, count: int) -> Features:
+    names = aggregate.real_names([f"{group}: {name}" for name in scores], ())
+    found = aggregate.reals(run, np.stack(list(scores.values()), axis=1), count, ())
+    return dict(zip(names, found.T, strict=True))
 
 
 def _odds(probability: Floats) -> Floats:
-    return np.asarray(logit(np.clip(probability, 1e-4, 1 - 1e-4)) / 4)
+    return np.asarray(logit(np.clip(probability, 1e-4, 1 - 1e-4)) / UNIT)
+
+
+def _of_pairs(proposals: Proposals) -> Features:
+    return {"pair": np.ones(len(proposals)), "pair: log-odds": _odds(proposals.edges.best)}
+
+
+def _last_of(proposals: Proposals, chosen: Bools) -> Ints:
+    """For each cluster, the last of its members that are chosen, or -1."""
+    rows = np.append(np.where(chosen, proposals.members, -1), -1)
+    return np.maximum.reduceat(rows, proposals.starts[:-1])
 
 
 def are_single(proposals: Proposals) -> Bools:
@@ -234,49 +215,33 @@ def are_single(proposals: Proposals) -> Bools:
     return np.asarray(proposals.sizes[proposals.left] + proposals.sizes[proposals.right] == 2)
 
 
-def _of_pairs(proposals: Proposals) -> Features:
-    return {"pair": np.ones(len(proposals)), "pair: log-odds": _odds(proposals.edges.best)}
-
-
-def starting_odds(features: Features) -> Floats:
-    """The log-odds of the links' average, or of the entities where a blank hides a conflict."""
-    return 4 * (features[AVERAGE_LINK] + features.get(BRIDGED, 0))
-
-
-def pretrained_odds(network: NamedNetwork, features: Features) -> Floats:
-    """The log-odds of merges. The network revises those of clusters."""
-    return starting_odds(features) + features["clusters"] * network(features)
+def are_plain(proposals: Proposals) -> Bools:
+    """Which proposals join two single records, or records that are all surely linked."""
+    edges, pairs = (
+        proposals.edges,
+        proposals.sizes[proposals.left] * proposals.sizes[proposals.right],
+    )
+    return are_single(proposals) | ((edges.count >= pairs) & (edges.worst >= PLAIN))
 
 
 @dataclass(frozen=True, eq=False)
 class MergeScorer:
-    """The pretrained log-odds, and a regression that training adds to them."""
+    """Average linkage, corrected by the pretrained trees and by what training adds to them."""
 
     features: MergeFeatures
-    network: NamedNetwork
+    trees: Trees
     weights: Mapping[str, float]
-    leaning: float = 0
-    """Log-odds that are added to every merge of this table; see `learning.level`."""
 
     def __call__(self, proposals: Proposals) -> Floats:
-        pairs = _of_pairs(proposals)
-        odds = 4 * pairs["pair: log-odds"] + self._trained(pairs)
-        grown = np.flatnonzero(~are_single(proposals))
-        for start in range(0, len(grown), PROPOSALS_PER_CHUNK):
-            chunk = grown[start : start + PROPOSALS_PER_CHUNK]
+        odds = self.features.linkage(proposals)
+        single, plain = are_single(proposals), are_plain(proposals)
+        odds += single * self._trained(_of_pairs(proposals))
+        described = np.flatnonzero(~(single if self.weights else plain))
+        for start in range(0, len(described), PROPOSALS_PER_CHUNK):
+            chunk = described[start : start + PROPOSALS_PER_CHUNK]
             features = self.features.of_clusters(proposals.take(chunk))
-            odds[chunk] = pretrained_odds(self.network, features) + self._trained(features)
-        # Senior and Junior are two people, however much else they share.
-        stated = self.features.canonicalize.table.generations[proposals.members]
-        if len(odds) and not np.isnan(stated).all():
-            stated = np.fmax.reduceat(stated, proposals.starts[:-1])
-            odds[np.abs(stated[proposals.left] - stated[proposals.right]) > 0] = NEVER
-        return np.asarray(odds + self.leaning, dtype=np.float64)
-
-    def odds_of(self, features: Features) -> Floats:
-        """The log-odds of merges that have these features."""
-        pretrained = 4 * features["pair: log-odds"] + pretrained_odds(self.network, features)
-        return pretrained + self._trained(features)
+            odds[chunk] += ~plain[chunk] * self.trees(features) + self._trained(features)
+        return np.asarray(odds, dtype=np.float64)
 
     def _trained(self, features: Features) -> Floats | int:
         return sum(self.weights[it] * features[it] for it in features if it in self.weights)

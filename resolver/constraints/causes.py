@@ -8,12 +8,9 @@ from resolver.constraints import clashes
 from resolver.constraints.hard_rules import HardRules, rule_forms
 from resolver.core.wording import quoted
 from resolver.settings import Settings
-from resolver.tables.lining_up import lined_up, spelled_column
+from resolver.tables.lining_up import lined_up
 from resolver.tables.normalising.column_profile import ColumnProfile
-from resolver.tables.normalising.slips import Slips
 from resolver.tables.records import Records
-
-_SPELLINGS_COMPARED = 30
 
 
 class Cause(NamedTuple):
@@ -64,19 +61,6 @@ def joining_rule(
         if any(map(all, ours & theirs)):
             return Cause("equal values", "Together because all that is compared is equal.")
     return None
-
-
-def slip(these: Records, those: Records, profiles: Sequence[ColumnProfile]) -> str:
-    """Where one column is compared: a sentence on a spelling that looks like a slip, or ""."""
-    if (name := spelled_column(profiles)) is None:
-        return ""
-    ours, theirs = (_typed(it, profiles, name) for it in (these, those))
-    slips = Slips.of(next(it.kind for it in profiles if it.name == name), [*ours, *theirs])
-    for one, other in product(*(list(it)[:_SPELLINGS_COMPARED] for it in (ours, theirs))):
-        if slips.ratio(one, other) or slips.ratio(other, one):
-            both = f"{quoted(ours[one])} and {quoted(theirs[other])}"
-            return f"Together by their counts: of {both}, the rarer looks like a slip."
-    return ""
 
 
 def _always_same(

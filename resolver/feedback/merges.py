@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import logit
 
 from resolver.clustering.agglomerate import agglomerate
-from resolver.clustering.features import Features
 from resolver.clustering.proposals import Proposals
 from resolver.clustering.sampling import sample_proposals, true_share
 from resolver.core.arrays import Floats, Ints
 from resolver.core.links import Links
 from resolver.core.logistic import fit_logistic
+from resolver.matching.scoring.trees import Features
 
 # How complete the sampled pieces of gold entities are; see `sample_proposals`.
 COMPLETENESS = (0.7, 3.0)
@@ -20,6 +20,7 @@ COMPLETENESS = (0.7, 3.0)
 
 @dataclass(frozen=True, eq=False)
 class MergeExamples:
+    proposals: Proposals
     features: Features
     truth: Floats
     weight: Floats
@@ -66,7 +67,7 @@ def merge_examples(
         met + (pieces if exclusive.max(initial=-1) < 0 else [pieces[0].take(gold[:0])])
     )
     proposals, weight = drawn(proposals, most, random)
-    return MergeExamples(features(proposals), true_share(proposals, gold), weight)
+    return MergeExamples(proposals, features(proposals), true_share(proposals, gold), weight)
 
 
 def drawn(proposals: Proposals, most: int, random: np.random.Generator) -> tuple[Proposals, Floats]:

@@ -49,7 +49,10 @@ class Model:
     system: System = System.JOINT
     correction: Correction = field(default_factory=Correction)
     merge: Mapping[str, float] = field(default_factory=dict)
-    """What training adds to the log-odds of a merge, as a weight for each of its features."""
+    """What training adds to the log-odds of a merge, as a weight for each of its features.
+
+    A weight for a feature that no longer exists has no effect.
+    """
     costs: Mapping[str, Costs] = field(default_factory=dict)
     aliases: Dictionary = field(default_factory=Dictionary)
     prior: Pretrained = field(default_factory=Pretrained.shipped, compare=False, repr=False)

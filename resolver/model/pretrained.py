@@ -11,20 +11,20 @@ import numpy as np
 
 from resolver.clustering.system import System
 from resolver.matching.comparing.comparisons import CELL
-from resolver.matching.scoring.network import NamedNetwork, Network, PairNetwork
+from resolver.matching.scoring.context import ContextTrees
+from resolver.matching.scoring.network import Network, PairNetwork
+from resolver.matching.scoring.trees import Trees
 
 
 @dataclass(frozen=True, eq=False)
 class Pretrained:
-    first: PairNetwork
-    """Guesses which pairs of a sample match, so that the agreement rates can be learned."""
-    evidence: PairNetwork
-    """Scores a pair by its values, given those rates."""
-    context: NamedNetwork
+    evidence: tuple[PairNetwork, ...]
+    """Their mean scores a pair by its values, given the table's agreement rates."""
+    context: ContextTrees
     """Revises that score by the pair's neighbourhood."""
-    merge: Mapping[System, NamedNetwork]
-    """For each system, revises the average score of two clusters' links by their other features."""
-    confidence: NamedNetwork
+    merge: Mapping[System, Trees]
+    """For each system, corrects the average of two clusters' links by their other features."""
+    confidence: Trees
 
     @staticmethod
     @cache
@@ -35,22 +35,19 @@ class Pretrained:
     def to_dict(self) -> dict[str, Any]:
         return {
             "measures": list(CELL),
-            "first": self.first.to_dict(),
-            "evidence": self.evidence.to_dict(),
-            "context": self.context.to_dict(),
+            "evidence": [it.to_dict() for it in self.evidence],
+            "context": [it.to_dict() for it in self.context],
             "merge": {system.value: it.to_dict() for system, it in self.merge.items()},
             "confidence": self.confidence.to_dict(),
         }
 
     @staticmethod
     def from_dict(data: Mapping[str, Any]) -> "Pretrained":
-        measures = data["measures"]
         return Pretrained(
-            _by_name(PairNetwork.from_dict(data["first"]), measures),
-            _by_name(PairNetwork.from_dict(data["evidence"]), measures),
-            NamedNetwork.from_dict(data["context"]),
-            {System(system): NamedNetwork.from_dict(it) for system, it in data["merge"].items()},
-            NamedNetwork.from_dict(data["confidence"]),
+            tuple(_by_name(PairNetwork.from_dict(it), data["measures"]) for it in data["evidence"]),
+            ContextTrees(*map(Trees.from_dict, data["context"])),
+            {System(system): Trees.from_dict(it) for system, it in data["merge"].items()},
+            Trees.from_dict(data["confidence"]),
         )
 
 

@@ -7,8 +7,8 @@ from typing import Any, cast
 
 from threadpoolctl import threadpool_limits
 
+from resolver.core.workers import Done, Shared, Task, Threads, Workers
 from resolver.errors import ResolverError
-from resolver.pipeline.workers import Done, Shared, Task, Threads, Workers
 
 SECONDS_TO_CONNECT = 10
 SECONDS_FOR_WORKERS = 60

@@ -1,13 +1,22 @@
 """Why two records, or two entities, were judged the same or different."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from resolver.core.arrays import Floats, Ints, scramble
+from resolver.core.wording import quoted
 from resolver.matching.comparing.comparisons import BLANK, PARTLY_ALIKE, SERIAL
+from resolver.matching.comparing.encoding import Encoded, compared_as
+from resolver.matching.comparing.values import spaced_out
 from resolver.matching.scoring.scorer import PairScorer
+from resolver.tables.normalising.forms import members, normalise
+from resolver.tables.normalising.scripts import romanised
+from resolver.tables.profile import ColumnProfile
+from resolver.tables.records import Records
+from resolver.tables.texts import TYPE
 
 ORDERINGS = 6
 MOST_SHARES, MOST_NAMED = 40, 3
@@ -66,6 +75,38 @@ def explain(scorer: PairScorer, pair: Ints, probability: float) -> Explanation:
     unlike = _clause(scorer.names, level, against)
     by_name = dict(zip(scorer.names, np.round(shares, 3).tolist(), strict=True))
     return Explanation(probability, by_name, _sentence(probability, alike, unlike))
+
+
+def matched_names(
+    table: Encoded, pair: Ints, sides: Sequence[Records], profiles: Sequence[ColumnProfile]
+) -> str:
+    """A sentence for each column in which a cell has several values, on the two that are alike."""
+    if table.spellings is None:
+        return ""
+    chosen = table.spellings.closest(table.values, pair[:1], pair[1:])[:, 0]
+    several = (np.diff(table.spellings.first)[pair] > 1).any(axis=0) & (pair >= 0).all(axis=0)
+    said = []
+    for column in np.flatnonzero(several):
+        parts = [
+            it for it in profiles if it.evidence and compared_as(it) == table.profiles[column].name
+        ]
+        one, other = (
+            _as_typed(table.texts[it], own, parts)
+            for it, own in zip(chosen[:, column], sides, strict=True)
+        )
+        said.append(f" The closest values are {one} and {other}.")
+    return "".join(said)
+
+
+def _as_typed(form: str, records: Records, profiles: Sequence[ColumnProfile]) -> str:
+    """The value that has this comparing form, with its column."""
+    for profile in (it for it in profiles if it.name in records.cells):
+        typed = [it for cell in records.cells[profile.name] for it in members(cell, profile)]
+        forms = spaced_out(pa.array(normalise(typed, profile), TYPE))
+        for value, *own in zip(typed, forms.to_pylist(), romanised(forms).to_pylist(), strict=True):
+            if form in own:
+                return f"{quoted(value.strip())} ({profile.name})"
+    return quoted(form)
 
 
 def _clause(names: list[str], level: Mapping[int, int], columns: list[int]) -> str:

@@ -2,34 +2,31 @@
 
 import io
 import json
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
-from resolver.canonical import Rules
+from resolver.clustering.centroids import Canonicalizer
 from resolver.clustering.cohesion import Cohesion
 from resolver.clustering.features import MergeFeatures, MergeScorer
-from resolver.clustering.hypotheses import Canonicalizer, Priorities
 from resolver.clustering.system import System
 from resolver.constraints.hard_rules import HardRules
 from resolver.core.arrays import Ints
-from resolver.matching.comparing.comparisons import SERIAL, Comparer
+from resolver.matching.comparing.comparisons import Comparer
 from resolver.matching.comparing.counts import Counts
 from resolver.matching.comparing.encoding import Encoded
 from resolver.matching.comparing.frequencies import Frequencies
 from resolver.matching.comparing.values import Hashes
-from resolver.matching.scoring.agreement import AgreementRates
-from resolver.matching.scoring.context import Level
-from resolver.matching.scoring.pair_scores import PairScores
+from resolver.matching.estimating.agreement import AgreementRates
+from resolver.matching.scoring.context import Percentiles
 from resolver.matching.scoring.scorer import PairScorer
 from resolver.model import Model
 from resolver.model.pretrained import Pretrained
 from resolver.pipeline.word_index import Blobs
 from resolver.tables.profile import ColumnProfile
 
-# A stored fitted table is a cache that any run rebuilds. Raise this when hashes or features change.
-VERSION = 2
+# Raise this when comparing forms, hashes or features change. A project then fits its table again.
+VERSION = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,33 +40,26 @@ class FittedTable:
     one_per_source: bool
     threshold: float
     reference: str | None
-    level: Level | None
-    rules: Rules
-    leaning: float
-    hard_rules: HardRules = field(default_factory=HardRules)
-    counts_tell: bool = False
-    """Whether the counts of spellings revise the scores."""
+    percentiles: Percentiles
+    hard_rules: HardRules
 
     def pair_scorer(self, table: Encoded) -> PairScorer:
         comparer = Comparer(table, self.frequencies.weigh(table), self.aliases)
         return PairScorer(comparer, self.rates, self.model.prior.evidence, self.model.correction)
 
     def merge_scorer(
-        self,
-        pairs: PairScorer,
-        ranks: Priorities,
-        id_rank: Ints | None = None,
-        known: PairScores | None = None,
+        self, pairs: PairScorer, exclusive: Ints | None = None, id_rank: Ints | None = None
     ) -> MergeScorer:
         """`id_rank` orders the records by id; without it, their positions do."""
         model, table = self.model, pairs.comparer.table
         if model.system is System.FIRST_MENTION and id_rank is None:
             id_rank = np.arange(len(table))
-        canonicalizer = Canonicalizer(table, self.rules, id_rank, ranks)
+        canonicalizer = Canonicalizer(table, id_rank)
+        exclusive = np.full(len(table), -1) if exclusive is None else exclusive
         features = MergeFeatures(
-            pairs, canonicalizer, self.cohesion, model.system, model.detailed, known
+            pairs, canonicalizer, self.cohesion, model.system, exclusive, model.detailed
         )
-        return MergeScorer(features, model.prior.merge[model.system], model.merge, self.leaning)
+        return MergeScorer(features, model.prior.merge[model.system], model.merge)
 
     def dump(self) -> dict[str, bytes]:
         """Blobs by name; those that a new answer does not change are kept apart."""
@@ -81,80 +71,43 @@ class FittedTable:
             "one_per_source": self.one_per_source,
             "threshold": self.threshold,
             "reference": self.reference,
-            "leaning": self.leaning,
             "hard_rules": asdict(self.hard_rules),
-            "counts_tell": self.counts_tell,
-            "rules": self.rules.to_dict(),
         }
-        terms, turns, together = (
-            self.frequencies.terms,
-            self.frequencies.turns,
-            self.cohesion.counts,
-        )
+        own = self.frequencies
+        counted = own.terms, own.turns, own.rows, self.cohesion.counts
         return {
             "facts": json.dumps(facts).encode(),
             "prior": json.dumps(self.model.prior.to_dict()).encode(),
-            "frequencies": _packed(
-                terms.keys, terms.counts, self.frequencies.trigrams, turns.keys, turns.counts
-            ),
-            "level": _packed(*self.level or ()),
-            "cohesion": _packed(self.cohesion.dependencies, together.keys, together.counts),
+            "counts": _packed(*(array for it in counted for array in (it.keys, it.counts))),
+            "columns": _packed(own.trigrams, own.spread, self.cohesion.dependencies),
+            "percentiles": _packed(*self.percentiles),
             "rates": _packed(self.aliases, *vars(self.rates).values()),
         }
 
     @staticmethod
     def load(get: Blobs) -> "FittedTable | None":
-        """The stored fitted table, unless there is none of a version that can be read."""
+        """The stored fitted table, unless there is none of this version."""
         facts = json.loads(get("facts") or "{}")
-        if facts.get("version") == 1:
-            return _from_version_1(facts, get)
         if facts.get("version") != VERSION:
             return None
         prior = Pretrained.from_dict(json.loads(get("prior") or ""))
-        keys, counts, trigrams, *turns = _unpacked(get("frequencies"))
-        dependencies, *together = _unpacked(get("cohesion"))
+        arrays = _unpacked(get("counts"))
+        terms, turns, rows, together = map(Counts, arrays[::2], arrays[1::2])
+        trigrams, spread, dependencies = _unpacked(get("columns"))
         aliases, *rates = _unpacked(get("rates"))
         return FittedTable(
             tuple(map(ColumnProfile.from_dict, facts["profiles"])),
             replace(Model.from_json(facts["model"]), prior=prior),
-            Frequencies(facts["records"][0], Counts(keys, counts), trigrams, Counts(*turns)),
+            Frequencies(facts["records"][0], terms, trigrams, turns, rows, spread),
             AgreementRates(*rates),
-            Cohesion(dependencies, Counts(*together), facts["records"][1]),
+            Cohesion(dependencies, together, facts["records"][1]),
             aliases,
             facts["one_per_source"],
             facts["threshold"],
             facts["reference"],
-            Level(*_unpacked(get("level"))),
-            Rules.from_dict(facts["rules"]),
-            facts["leaning"],
-            HardRules.from_dict(facts["hard_rules"]) if "hard_rules" in facts else HardRules(),
-            facts.get("counts_tell", False),
+            Percentiles(*_unpacked(get("percentiles"))),
+            HardRules.from_dict(facts["hard_rules"]),
         )
-
-
-def _from_version_1(facts: dict[str, Any], get: Blobs) -> FittedTable:
-    """Enough to explain and to add records until the next run, with today's pretrained weights."""
-    keys, counts, trigrams = _unpacked(get("frequencies"))
-    dependencies, *together = _unpacked(get("cohesion"))
-    aliases, columns, odds, *rates = _unpacked(get("habits"))
-    # Serial numbers had no level of their own, and counted with the one that now follows theirs.
-    odds = np.insert(odds, SERIAL, odds[:, SERIAL], axis=1)
-    return FittedTable(
-        tuple(map(ColumnProfile.from_dict, facts["profiles"])),
-        Model.from_json(facts["model"]),
-        Frequencies(
-            facts["records"][0], Counts(keys, counts), trigrams, Counts(keys[:0], counts[:0])
-        ),
-        AgreementRates(columns, odds, *rates),
-        Cohesion(dependencies, Counts(*together), facts["records"][1]),
-        aliases,
-        facts["one_per_source"],
-        facts["threshold"],
-        reference=None,
-        level=None,
-        rules=Rules(),
-        leaning=0,
-    )
 
 
 def _packed(*arrays: np.ndarray) -> bytes:

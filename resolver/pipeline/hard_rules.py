@@ -9,10 +9,10 @@ from resolver.constraints import Constraints
 from resolver.constraints.forcing import forced_pairs
 from resolver.constraints.hard_rules import NO_VALUE, HardRules, disagree, held_values
 from resolver.core.arrays import Bools, Ints
-from resolver.core.links import Links, components, first_members
+from resolver.core.links import Links, components
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.comparing.encoding import Encoded
-from resolver.pipeline.scoring import Scored
+from resolver.matching.scoring.scored import Scored
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
 
@@ -50,7 +50,22 @@ class Ruled:
             spelling = _numbered(*(records.distinct(it).codes[order] for it in compared))
             typed = np.where(filled, spelling, NO_VALUE)
         listed = records.of_source(reference, required=False)[order] if reference else none >= 0
-        return Ruled(values.agree, values.same, copy, typed, listed)
+        # Senior and Junior are two people, however much else they share.
+        agree, stated = values.agree, table.generation[table.generation >= 0]
+        if len(stated) and stated.min() < stated.max():
+            own = np.append(table.generation, NO_VALUE)[table.codes].max(axis=1)
+            agree = np.column_stack([agree, own])
+        return Ruled(agree, values.same, copy, typed, listed)
+
+    def within(self, rows: Ints, group: Ints) -> "Ruled":
+        """The rules for these rows, where only rows of one group can have the same value."""
+
+        def own(values: Ints) -> Ints:
+            return np.where(values == NO_VALUE, NO_VALUE, _numbered(group, values))
+
+        same = np.array([own(it) for it in self.same[rows].T], np.int64).reshape(-1, len(rows)).T
+        copy, typed = own(self.copy[rows]), own(self.typed[rows])
+        return Ruled(self.agree[rows], same, copy, typed, self.listed[rows])
 
     def without_match(self, unlisted: Ints) -> "Ruled":
         """These rules, and one more: that these rows join no row of the reference."""
@@ -60,9 +75,13 @@ class Ruled:
         side[unlisted[~self.listed[unlisted]]] = 1
         return replace(self, agree=np.column_stack([self.agree, side]))
 
-    def distinct_links(self, scored: Scored, decided: Constraints) -> tuple[Links, Links]:
+    def distinct_links(
+        self, scored: Scored, decided: Constraints, known: Ints
+    ) -> tuple[Links, Links]:
         """`Scored.distinct_links`, with copies that a rule tells apart standing for themselves."""
-        named = np.concatenate([decided.same.ravel(), decided.different.ravel(), decided.unlisted])
+        named = np.concatenate(
+            [decided.same, decided.different, decided.unlisted, known], axis=None
+        )
         kinds = [*self.agree.T, *self.same.T]
         if len(named) and (self.typed >= 0).any():
             # A curator may have parted two spellings that are equal once normalised.
@@ -70,42 +89,37 @@ class Ruled:
         if not kinds:
             return scored.distinct_links(named)
         links, followers = scored.distinct_links(named, _numbered(*kinds))
-        return self.completed(links, scored.pairs, followers), followers
+        if self.agree.shape[1]:
+            more = _between_agreeing(links, followers, scored.pairs, _numbered(*self.agree.T))
+            links = Links.join([links, more])
+        return links, followers
 
-    def completed(self, links: Links, pairs: Pairs, followers: Links | None = None) -> Links:
-        """The links, with those that copies need to find the ones that they agree with."""
-        if not self.agree.shape[1]:
-            return links
-        values = _numbered(*self.agree.T)
-        return Links.join(
-            [links, _between_agreeing(links, followers or Links.join([]), pairs, values)]
-        )
+    def _joining(self, exclusive: Ints) -> Ints:
+        """The values that join the records that share them, the strongest rule's first."""
+        copies = np.where(exclusive[:, None] < 0, np.stack([self.typed, self.copy], 1), NO_VALUE)
+        return np.hstack([self.same, copies])
+
+    def sharing(self, exclusive: Ints, labels: Ints, new: Bools) -> Links:
+        """New records, the other clusters that a rule would join them to, and its rank above 1."""
+        same = self._joining(exclusive)
+        row, rule = np.nonzero(same != NO_VALUE)
+        held = pd.DataFrame({"cluster": labels[row], "rule": rule, "value": same[row, rule]})
+        found = held[new[row]].merge(held[~new[row]].drop_duplicates(), on=["rule", "value"])
+        left, right, rule = found[["cluster_x", "cluster_y", "rule"]].to_numpy(np.int64).T
+        return Links(left, right, 1.0 + same.shape[1] - rule)
 
     def forced(
-        self,
-        exclusive: Ints,
-        links: Links,
-        decided: Constraints,
-        followers: Links | None = None,
-        known: Ints | None = None,
+        self, exclusive: Ints, links: Links, decided: Constraints, followers: Links
     ) -> Links:
         """The merges that the rules force beyond the curator's, each with probability 1.
 
-        `followers` are left to their leaders. `known` are the entities of the first records, which
-        may grow but never merge.
+        `followers` are left to their leaders.
         """
-        count, agree = len(exclusive), self.agree
-        copies = np.where(exclusive[:, None] < 0, np.stack([self.typed, self.copy], 1), NO_VALUE)
-        same = np.hstack([self.same, copies])
-        if followers is not None:
-            same[followers.right] = NO_VALUE
+        same, agree = self._joining(exclusive), self.agree
+        same[followers.right] = NO_VALUE
         if not (same >= 0).any():
             return Links.join([])
-        start = components(count, *decided.same.T)
-        if known is not None:
-            start = np.append(known, known.max(initial=-1) + 1 + np.arange(count - len(known)))
-            entity = np.where(np.arange(count) < len(known), start, NO_VALUE)
-            agree = np.column_stack([agree, entity])
+        start = components(len(exclusive), *decided.same.T)
         left, right = forced_pairs(same, start, agree, exclusive, decided.different, links).T
         return Links(left, right, np.ones(len(left)))
 
@@ -152,9 +166,3 @@ def _between_agreeing(links: Links, followers: Links, pairs: Pairs, values: Ints
     known = np.minimum(links.left, links.right) * len(group) + np.maximum(links.left, links.right)
     new = (left != right) & ~np.isin(left * len(group) + right, known)
     return Links(left, right, found["chance"].to_numpy()).take(new)
-
-
-def with_forced(start: Ints, forced: Links) -> Ints:
-    """The clusters `start` after these merges. Each keeps the lowest of its numbers."""
-    joined = components(int(start.max(initial=-1)) + 1, start[forced.left], start[forced.right])
-    return first_members(joined)[start]

@@ -9,37 +9,37 @@ import pandas as pd
 from scipy.special import expit
 
 from resolver.clustering.agglomerate import agglomerate
-from resolver.clustering.features import MergeScorer
-from resolver.clustering.hypotheses import priorities
+from resolver.clustering.confidence import confidence
 from resolver.clustering.proposals import Edges, Proposals
 from resolver.constraints import Constraints
-from resolver.constraints.hard_rules import HardRules
-from resolver.core.arrays import Bools, Floats, Ints, ranks
+from resolver.constraints.hard_rules import NO_VALUE
+from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links, Merges
+from resolver.core.progress import silent
+from resolver.core.workers import Threads
+from resolver.matching.candidates.finding import find_pairs
+from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.comparing.aliases import alias_keys
 from resolver.matching.comparing.counts import Counts
 from resolver.matching.comparing.encoding import Encoded, encode
 from resolver.matching.comparing.values import Hashes
 from resolver.matching.scoring.neighbourhood import Neighbourhoods
+from resolver.matching.scoring.scored import PLAUSIBLE, Evidence
 from resolver.matching.scoring.scorer import PairScorer
 from resolver.pipeline import word_index
-from resolver.pipeline.clustering import with_counts
-from resolver.pipeline.confidence import confidence
-from resolver.pipeline.explaining import Explanation, explain
+from resolver.pipeline.explaining import Explanation, explain, matched_names
 from resolver.pipeline.fitted_table import FittedTable
-from resolver.pipeline.hard_rules import Ruled, with_forced
-from resolver.pipeline.lookup import Surroundings, look_up
-from resolver.pipeline.preparing import find_pairs
-from resolver.pipeline.scoring import PLAUSIBLE, Scored, score_pairs
+from resolver.pipeline.hard_rules import Ruled
+from resolver.pipeline.placing import Placing
 from resolver.pipeline.sources import exclusive_sources
+from resolver.pipeline.stages import Stages
+from resolver.pipeline.surroundings import Surroundings
 from resolver.pipeline.word_index import Blobs, WordIndex
-from resolver.pipeline.workers import Threads
 from resolver.tables.records import Records
 
 # Up to this many records, all pairs are scored; beyond it, only candidates.
 ALL_PAIRS_UP_TO = 60
 RECORDS_EXPLAINED = 24
-SURE_LINK = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,10 +89,6 @@ class Matcher:
     def _scorer(self, *parts: Records) -> PairScorer:
         return self.fitted.pair_scorer(self._encode(_stacked(*parts)))
 
-    def _merge_scorer(self, scorer: PairScorer, *parts: Records) -> MergeScorer:
-        ranks = priorities(_stacked(*parts), self.fitted.profiles, self.fitted.rules)
-        return self.fitted.merge_scorer(scorer, ranks)
-
     def similarity(self, records: Records) -> Floats:
         """The probability, by their values alone, that each two of these records are the same."""
         left, right = np.triu_indices(len(records), 1)
@@ -110,12 +106,14 @@ class Matcher:
         side = np.repeat([0, 1], [len(left), len(right)])
         ours, theirs = np.nonzero(side[:, None] < side)
         links = Links(ours, theirs, expit(scorer.odds(ours, theirs)))
-        merges, probability = self._merge_scorer(scorer, left, right), links.probability.max()
+        merges, probability = self.fitted.merge_scorer(scorer), links.probability.max()
         if len(side) > 2 and probability >= PLAUSIBLE:
             edges = Edges.of(links.take(links.probability >= PLAUSIBLE)).contracted(side)
             probability = expit(merges(Proposals.of(side, edges))[0])
         pair = merges.features.canonicalize(side, np.arange(len(side)), 2)
-        return explain(scorer, pair, float(probability))
+        found = explain(scorer, pair, float(probability))
+        names = matched_names(scorer.comparer.table, pair, (left, right), self.fitted.profiles)
+        return replace(found, sentence=found.sentence + names)
 
     def _tree(self, records: Records) -> tuple[Links, Merges]:
         """The links among one entity's records, and the merges that would join them all."""
@@ -129,9 +127,9 @@ class Matcher:
                 comparer.table, lambda: comparer.weights, np.full(count, -1), Threads()
             )
             odds = scorer.odds(pairs.left, pairs.right)
-            links = Scored(pairs, odds, np.zeros(len(odds))).links()
+            links = pairs.copies.spread(Links(pairs.left, pairs.right, expit(odds)))
         links = links.take(links.probability >= PLAUSIBLE)
-        return links, agglomerate(count, links, self._merge_scorer(scorer, records), floor=1e-6)
+        return links, agglomerate(count, links, self.fitted.merge_scorer(scorer), floor=1e-6)
 
     def suggest_split(self, records: Records) -> Bools:
         """The records of one entity that hold on to the rest most weakly; none if it has one."""
@@ -151,7 +149,7 @@ class Matcher:
         links, merges = self._tree(records)
         labels = np.zeros(len(records), dtype=np.int64)
         return confidence(
-            self.fitted.model.prior.confidence, labels, links, merges, self.fitted.level
+            self.fitted.model.prior.confidence, labels, links, merges, self.fitted.percentiles
         )
 
     def neighbours(self, new: Records, without: Ints | None = None) -> Ints:
@@ -182,88 +180,78 @@ class Matcher:
         """
         if not len(found[0]):
             return Links.join([])
-        fitted, near = self.fitted, Surroundings.of(labels, *found)
-        barring = fitted.one_per_source or fitted.reference or fitted.hard_rules.must_agree
-        used = np.arange(len(labels)) if barring else np.unique(near.row[near.entity >= 0])
-        records = _stacked(read(used), new)
-        row = np.searchsorted(np.append(used, len(labels) + np.arange(len(new))), near.row)
-        scorer = self._scorer(records)
-        sizes = np.bincount(labels)[labels[used]]
-        return look_up(fitted, records, scorer, labels[used], sizes, replace(near, row=row))
+        records = _stacked(read(np.arange(len(labels))), new)
+        scorer, old = self._scorer(records), len(labels)
+        exclusive, ruled = self._rules(records, scorer.comparer.table)
+        # One row shows each source and each value that could keep a record out of an entity.
+        shown = pd.DataFrame(np.column_stack([labels, exclusive[:old], ruled.agree[:old]]))
+        offers = []
+        for near in Surroundings.of(labels, *found, ~shown.duplicated().to_numpy()).pieces():
+            comparer = replace(scorer.comparer, table=scorer.comparer.table.take(near.row))
+            own = pd.factorize(near.asker * (labels.max() + 1) + near.entity.clip(0), sort=True)[0]
+            offered = self._placing(
+                replace(scorer, comparer=comparer),
+                near.pairs(comparer, exclusive[near.row]),
+                ruled.within(near.row, near.asker),
+                np.where(near.entity < 0, NO_VALUE, own),
+            ).offers()
+            entity = np.zeros(len(own), np.int64)
+            entity[own[near.entity >= 0]] = near.entity[near.entity >= 0]
+            offers.append(
+                Links(near.asker[offered.left], entity[offered.right], offered.probability)
+            )
+        return Links.join(offers)
 
     def place(
-        self,
-        new: Records,
-        known: Records,
-        known_labels: Ints,
-        unlisted: Ints | None = None,
-        found: tuple[Ints, Ints] | None = None,
+        self, new: Records, known: Records, known_labels: Ints, unlisted: Ints | None = None
     ) -> Placement:
         """Join new records to known entities or to each other. Known entities never merge.
 
-        The known records `unlisted` join no row of the reference. With `found`, as for `look_up`,
-        a doubtful record joins the entity that a look-up names, unless rules make records compete.
+        The known records `unlisted` join no row of the reference.
         """
-        records = _stacked(known, new)
-        fitted, scorer, old = self.fitted, self._scorer(records), len(known)
-        table, prior, workers = scorer.comparer.table, fitted.model.prior, Threads()
+        records, old = _stacked(known, new), len(known)
+        scorer, workers = self._scorer(records), Threads()
+        exclusive, ruled = self._rules(records, scorer.comparer.table)
+        placing = self._placing(
+            scorer,
+            find_pairs(scorer.comparer.table, lambda: scorer.comparer.weights, exclusive, workers),
+            ruled if unlisted is None else ruled.without_match(unlisted),
+            np.append(known_labels, np.full(len(new), NO_VALUE)),
+        )
+        placed = placing.place(workers, Stages(silent))
+        # A known entity keeps its label, and the others get fresh ones.
+        label = known_labels.max(initial=-1) + 1 + np.arange(len(records))
+        label[placed.labels[:old]] = known_labels
+        labels, offers = label[placed.labels], placing.offers()
+        torn = (labels[offers.left] != offers.right) & np.isin(labels[offers.left], known_labels)
+        torn = offers.take(torn & (offers.probability >= self.least_to_join))
+        torn = torn.take(np.unique(torn.left, return_index=True)[1])
+        numbers, members = np.unique(known_labels, return_index=True)
+        bridges = np.stack([torn.left, members[np.searchsorted(numbers, torn.right)]], axis=1)
+        links = Links.join([placed.open_links, placed.followers])
+        return Placement(labels[old:], placing.confidence(placed)[old:], links, bridges)
+
+    def _rules(self, records: Records, table: Encoded) -> tuple[Ints, Ruled]:
+        fitted = self.fitted
         exclusive = exclusive_sources(records, fitted.one_per_source, fitted.reference)
-        pairs = find_pairs(table, lambda: scorer.comparer.weights, exclusive, workers)
-        by_cosine = Neighbourhoods.by_cosine(pairs)
-        scored = score_pairs(scorer, by_cosine, prior.context, workers, level=fitted.level)
-        scored, merge_scorer = with_counts(
-            fitted, scored, self._merge_scorer(scorer, records), table
+        return exclusive, Ruled.of(
+            fitted.hard_rules, records, fitted.profiles, table, fitted.reference
         )
-        ruled = Ruled.of(fitted.hard_rules, records, fitted.profiles, table, fitted.reference)
-        ruled = ruled if unlisted is None else ruled.without_match(unlisted)
-        links = ruled.completed(scored.links(), pairs)
-        links = links.take(np.maximum(links.left, links.right) >= old)
-        forced = ruled.forced(exclusive, links, Constraints(), known=known_labels)
 
-        def keeping_known_apart(proposals: Proposals) -> Floats:
-            is_known = proposals.members[proposals.starts[:-1]] < old
-            free = np.flatnonzero(~(is_known[proposals.left] & is_known[proposals.right]))
-            scores = np.full(len(proposals), -np.inf)
-            scores[free] = merge_scorer(proposals.take(free))
-            return scores
-
-        start = np.append(known_labels, known_labels.max(initial=-1) + 1 + np.arange(len(new)))
-        settled, floor = forced, self.least_to_join
-        if found is not None and fitted.hard_rules == HardRules() and (exclusive < 0).all():
-            doubtful = _doubtful(links, known_labels, len(new))[found[0]]
-            settled = self._named(
-                new, known, known_labels, (found[0][doubtful], found[1][doubtful])
-            )
-        start = with_forced(start, settled)
-        made = agglomerate(
-            len(table),
-            links,
-            keeping_known_apart,
-            sources=exclusive,
-            agree=ruled.agree,
-            floor=floor,
-            start=start,
+    def _placing(self, scorer: PairScorer, pairs: Pairs, ruled: Ruled, known: Ints) -> Placing:
+        fitted, workers = self.fitted, Threads()
+        evidence = Evidence.of(
+            scorer, Neighbourhoods.by_cosine(pairs), workers, table=fitted.percentiles
         )
-        named, own = np.unique(start, return_inverse=True)
-        entity = Merges(own[made.left], own[made.right], made.probability, len(named)).labels_at(0)
-        labels = named[np.unique(entity, return_index=True)[1]][entity[own]]
-        links, merges = (
-            ruled.allowed(Links.join([links, forced]), labels),
-            Links.join([made, settled]),
+        scored = evidence.revised(fitted.model.prior.context, workers)
+        return Placing(
+            fitted,
+            fitted.merge_scorer(scorer, pairs.exclusive),
+            scored,
+            ruled,
+            Constraints(),
+            known,
         )
-        sure = confidence(prior.confidence, entity[own], links, merges, fitted.level)
-        copies = ruled.allowed(_to_known_copies(pairs.copies.first, labels, old), labels)
-        every = Links.join([links, copies])
-        return Placement(labels[old:], sure[old:], links, _bridges(every, labels, old, floor))
-
-    def _named(self, new: Records, known: Records, labels: Ints, found: tuple[Ints, Ints]) -> Links:
-        """A link from a known record of its entity to each new record that a look-up matches."""
-        named = self.look_up(new, known.take, labels, found)
-        best = named.take(np.unique(named.left, return_index=True)[1])
-        best = best.take(best.probability >= self.least_to_join)
-        numbers, first = np.unique(labels, return_index=True)
-        members = first[np.searchsorted(numbers, best.right)]
-        return Links(members, len(known) + best.left, best.probability)
 
 
 def limited_to(fitted: FittedTable, records: Records) -> FittedTable:
@@ -279,10 +267,12 @@ def limited_to(fitted: FittedTable, records: Records) -> FittedTable:
         return Counts(counts.keys[kept], counts.counts[kept])
 
     keys = np.append(table.value_keys(), table.word_keys())
-    terms, turns = among(frequencies.terms, keys), among(frequencies.turns, keys)
+    terms, turns, rows = (
+        among(it, keys) for it in (frequencies.terms, frequencies.turns, frequencies.rows)
+    )
     return replace(
         fitted,
-        frequencies=replace(frequencies, terms=terms, turns=turns),
+        frequencies=replace(frequencies, terms=terms, turns=turns, rows=rows),
         cohesion=replace(cohesion, counts=among(cohesion.counts, cohesion.keys_of(table))),
         aliases=alias_keys(fitted.model.aliases, table.profiles),
     )
@@ -300,30 +290,3 @@ def _stacked(*parts: Records) -> Records:
     sources = [np.full(len(it), "", object) if it.sources is None else it.sources for it in parts]
     ids = np.concatenate([it.ids for it in parts])
     return replace(parts[0], ids=ids, cells=cells, sources=np.concatenate(sources))
-
-
-def _doubtful(links: Links, known_labels: Ints, count: int) -> Bools:
-    """Which of the new records lack a sure link to a known entity, or have likely ones to two."""
-    old, width = len(known_labels), known_labels.max(initial=0) + 1
-    known, new = np.minimum(links.left, links.right), np.maximum(links.left, links.right) - old
-    likely = (known < old) & (links.probability >= 0.5)
-    entities = np.unique(new[likely] * width + known_labels[known[likely]]) // width
-    sure = np.bincount(new[likely & (links.probability >= SURE_LINK)], minlength=count) > 0
-    return np.asarray(~sure | (np.bincount(entities, minlength=count) > 1))
-
-
-def _to_known_copies(group: Ints, labels: Ints, old: int) -> Links:
-    """Link new records to two of the entities that hold their copies: links reach only one."""
-    records = pd.DataFrame({"group": group, "label": labels}).reset_index()
-    known = records[:old].drop_duplicates(["group", "label"]).groupby("group").head(2)
-    left, right = known.merge(records[old:], on="group")[["index_x", "index_y"]].to_numpy().T
-    return Links(left, right, np.ones(len(left)))
-
-
-def _bridges(links: Links, labels: Ints, old: int, least: float) -> Ints:
-    """For each new record, its best match in a known entity that it did not join."""
-    known, new = np.minimum(links.left, links.right), np.maximum(links.left, links.right)
-    torn = (known < old) & (labels[known] != labels[new]) & (links.probability >= least)
-    torn &= np.isin(labels[new], labels[:old])
-    best = ranks(new[torn], links.probability[torn]) == 0
-    return np.stack([new[torn][best], known[torn][best]], axis=1)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from resolver.core.arrays import Floats
 from resolver.core.wording import quoted
-from resolver.pipeline import idle_columns
+from resolver.matching.estimating import relevance
 from resolver.tables.profile import NOTHING_COMPARED, ColumnProfile
 
 # Below this mean confidence, the model is in doubt about the table and not just about some records.
@@ -15,7 +15,7 @@ def notes(profiles: Sequence[ColumnProfile], confidence: Floats) -> tuple[str, .
     """Sentences about a run that had these columns and gave its records this confidence."""
     said = [] if any(it.evidence for it in profiles) else [NOTHING_COMPARED]
     for it in profiles:
-        if it.reason == idle_columns.REASON:
+        if it.reason == relevance.REASON:
             said.append(
                 f"Column {quoted(it.name)} was not compared: it says nothing about identity."
             )

@@ -1,50 +1,67 @@
-"""From typed records to candidate pairs.
+"""From typed records to candidate pairs and what is estimated from them. No weight is used yet.
 
 The records are first put in an order that follows their content, and every later tie is broken
 by that order. This is why shuffling a table changes nothing.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from resolver.aliases import Dictionary
-from resolver.core.arrays import Bools, Ints, stable_order
+from resolver.clustering.cohesion import Cohesion
+from resolver.constraints.hard_rules import HardRules
+from resolver.constraints.sources import check_sources
+from resolver.core.arrays import Ints, Strings, stable_order
 from resolver.core.threads import both
-from resolver.matching.candidates.crowds import with_crowds
-from resolver.matching.candidates.pairs import Copies, Pairs, searches
-from resolver.matching.candidates.postings import Shared, postings, shared_trigrams, shared_words
-from resolver.matching.candidates.search import Found, Index, Query, search
-from resolver.matching.candidates.vectors import Vectors, vectors
+from resolver.core.workers import Workers
+from resolver.matching.candidates.finding import find_pairs
+from resolver.matching.candidates.pairs import Copies, Pairs
 from resolver.matching.comparing.aliases import alias_keys
 from resolver.matching.comparing.comparisons import Comparer
-from resolver.matching.comparing.encoding import Encoded, encode
+from resolver.matching.comparing.encoding import Encoded, compared_as, encode
 from resolver.matching.comparing.first_run import aligner_compiling
 from resolver.matching.comparing.frequencies import Frequencies
-from resolver.matching.comparing.values import Weights
-from resolver.pipeline.workers import Workers
-from resolver.tables.profile import ColumnProfile
+from resolver.matching.estimating import relevance
+from resolver.matching.estimating.adaptation import estimate_rates
+from resolver.matching.estimating.agreement import AgreementRates
+from resolver.matching.scoring.neighbourhood import Neighbourhoods
+from resolver.pipeline.hard_rules import Ruled
+from resolver.pipeline.sources import exclusive_sources
+from resolver.pipeline.stages import Stages
+from resolver.settings import Settings
+from resolver.tables.profile import ColumnProfile, profile
+from resolver.tables.profiling import wide
 from resolver.tables.records import Records
-
-RECORDS_PER_TASK = 2500
-MOST_TASKS = 200
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
     """A table in the engine's order, in which record `i` is the user's row `order[i]`."""
 
+    settings: Settings
+    profiles: tuple[ColumnProfile, ...]
     order: Ints
+    ids: Strings
+    """In the user's order."""
     frequencies: Frequencies
     comparer: Comparer
-    pairs: Pairs
+    by_cosine: Neighbourhoods
+    rates: AgreementRates
+    cohesion: Cohesion
+    hard_rules: HardRules
+    ruled: Ruled
 
     @property
     def table(self) -> Encoded:
         return self.comparer.table
+
+    @property
+    def pairs(self) -> Pairs:
+        return self.by_cosine.pairs
 
     @property
     def place(self) -> Ints:
@@ -52,7 +69,83 @@ class Prepared:
         return stable_order(self.order)
 
 
-def in_content_order(records: Records, profiles: Sequence[ColumnProfile]) -> tuple[Ints, Encoded]:
+def prepare(
+    records: Records, settings: Settings, aliases: Dictionary, workers: Workers, stage: Stages
+) -> Prepared:
+    """Profile the columns, find the candidate pairs, and estimate how the columns agree."""
+    with stage("profile"):
+        settings = settings.for_columns(records.cells.columns)
+        check_sources(records, settings)
+        profiles, ordered = _relevant(records, settings)
+    return prepare_profiled(records, settings, profiles, aliases, workers, stage, ordered)
+
+
+def prepare_profiled(
+    records: Records,
+    settings: Settings,
+    profiles: tuple[ColumnProfile, ...],
+    aliases: Dictionary,
+    workers: Workers,
+    stage: Stages,
+    ordered: tuple[Ints, Encoded] | None = None,
+) -> Prepared:
+    """`prepare` for columns whose profiles are given, and perhaps the records in order too."""
+    order, table = ordered or _in_content_order(records, profiles)
+    exclusive = exclusive_sources(records, settings.one_per_source, settings.reference)[order]
+    with stage("candidates"), aligner_compiling():
+        copies = Copies.of(table, exclusive)
+        weigh = cache(lambda: Frequencies.of(table, (copies.sizes > 0) * 1.0).weigh(table))
+        pairs = find_pairs(table, weigh, exclusive, workers, copies)
+    with stage("adapt"):
+        # Likely duplicates are now known, and count about once between them.
+        weights, known = pairs.record_weights, aliases.without(settings.rejected_aliases)
+        frequencies, by_cosine = both(
+            lambda: Frequencies.in_full(table, weights, exclusive, copies.unit),
+            lambda: Neighbourhoods.by_cosine(pairs),
+        )
+        weighed, cohesion = both(
+            lambda: frequencies.weigh(table), lambda: Cohesion.of(table, weights)
+        )
+        comparer = Comparer(table, weighed, alias_keys(known, table.profiles))
+        rates, rules = estimate_rates(comparer, by_cosine), HardRules.of(settings, profiles)
+        ruled = Ruled.of(rules, records, profiles, table, settings.reference, order)
+    return Prepared(
+        settings,
+        profiles,
+        order,
+        records.ids,
+        frequencies,
+        comparer,
+        by_cosine,
+        rates,
+        cohesion,
+        rules,
+        ruled,
+    )
+
+
+def _relevant(
+    records: Records, settings: Settings
+) -> tuple[tuple[ColumnProfile, ...], tuple[Ints, Encoded]]:
+    """The profiles without the columns that describe only a row, and the records in order."""
+    profiles, aside = profile(records, settings), set[str]()
+    chosen = [compared_as(it) for it in profiles if settings.compares(it.name)]
+    while True:
+        order, table = _in_content_order(records, profiles)
+        if not (found := relevance.unrelated_columns(table, chosen)):
+            return profiles, (order, table)
+        aside |= {it.name for it in profiles if compared_as(it) in found}
+        if any(it.reason == wide.REASON for it in profiles):  # There is now room for others.
+            for name in aside:
+                settings = settings.with_column(name, evidence=False)
+            profiles = profile(records, settings)
+        profiles = tuple(
+            replace(it, evidence=False, reason=relevance.REASON) if it.name in aside else it
+            for it in profiles
+        )
+
+
+def _in_content_order(records: Records, profiles: Sequence[ColumnProfile]) -> tuple[Ints, Encoded]:
     """The engine's order of the rows, and the records encoded in that order."""
     table = encode(records, profiles)
     keys = table.record_keys()
@@ -73,63 +166,3 @@ def in_content_order(records: Records, profiles: Sequence[ColumnProfile]) -> tup
 
 def _most_varied(table: Encoded) -> int:
     return int(np.bincount(table.column, minlength=len(table.profiles)).argmax())
-
-
-def search_index(table: Encoded, weigh: Callable[[], Weights], exclusive: Ints) -> Index:
-    """An index of these records. Their words are indexed while they are weighed."""
-
-    def by_trigram() -> tuple[Shared, Vectors]:
-        weights = weigh()
-        return shared_trigrams(table, weights), vectors(table.codes, weights)
-
-    (words, pairs), (trigrams, compared) = both(lambda: shared_words(table), by_trigram)
-    return Index(postings(len(table), words, pairs, trigrams), compared, exclusive.astype(np.int64))
-
-
-def find_pairs(
-    table: Encoded,
-    weigh: Callable[[], Weights],
-    exclusive: Ints,
-    workers: Workers,
-    copies: Copies | None = None,
-) -> Pairs:
-    """The candidate pairs of these records, and the near misses within exclusive sources."""
-    copies = copies or Copies.of(table, exclusive)
-    rows = np.flatnonzero((copies.sizes > 0) & (table.codes >= 0).any(axis=1))
-    index, free = search_index(table.take(rows), weigh, exclusive[rows]), exclusive[rows] < 0
-
-    def nearest(asking: Bools, across: bool, nearest_only: bool = False) -> list[Found]:
-        tasks = min(-(-asking.sum() // RECORDS_PER_TASK), MOST_TASKS)
-        chunks = np.array_split(np.flatnonzero(asking), tasks) if tasks else []
-        return list(workers.map(search, index, [Query(it, across, nearest_only) for it in chunks]))
-
-    repeated = np.flatnonzero((copies.sizes[rows] > 1) & free)
-    found: list[Found] = [(repeated, repeated, np.ones(len(repeated), dtype=np.float32))]
-    found += nearest(free, across=False)
-    found += nearest(searches(exclusive)[rows] & ~free.all(), across=True)
-    near_miss = np.asarray((exclusive >= 0) & (copies.sizes > 1), dtype=np.float32)
-    for listed, _, cosine in nearest(~free, across=False, nearest_only=True):
-        near_miss[rows[listed]] = np.maximum(near_miss[rows[listed]], cosine)
-    left, right, cosine = (np.concatenate(arrays) for arrays in zip(*found, strict=True))
-    return Pairs.of(rows[left], rows[right], cosine, copies, exclusive, near_miss)
-
-
-def prepare(
-    order: Ints, table: Encoded, exclusive: Ints, aliases: Dictionary, workers: Workers
-) -> Prepared:
-    """Find the candidate pairs, then count the table's terms with likely duplicates discounted."""
-    known = alias_keys(aliases, table.profiles)
-
-    def searched(copies: Copies) -> tuple[Comparer, Pairs]:
-        weigh = cache(lambda: Frequencies.of(table, (copies.sizes > 0) * 1.0).weigh(table))
-        pairs = find_pairs(table, weigh, exclusive, workers, copies)
-        return Comparer(table, weigh(), known), pairs
-
-    def counted(pairs: Pairs) -> Prepared:
-        frequencies = Frequencies.of(table, pairs.record_weights, exclusive)
-        return Prepared(order, frequencies, Comparer(table, frequencies.weigh(table), known), pairs)
-
-    with aligner_compiling():
-        comparer, pairs = searched(Copies.of(table, exclusive))
-    crowds, prepared = both(lambda: with_crowds(comparer, pairs), lambda: counted(pairs))
-    return counted(searched(crowds)[1]) if crowds else prepared

@@ -8,40 +8,33 @@ from scipy.special import logit
 
 from resolver.aliases import Dictionary
 from resolver.clustering.agglomerate import BATCHED, Search
-from resolver.clustering.cohesion import Cohesion
+from resolver.clustering.clusterer import FLOOR, Clusterer
 from resolver.clustering.features import MergeScorer
-from resolver.clustering.hypotheses import Priorities, priorities, provisional_rules
-from resolver.clustering.spellings import counts_tell
 from resolver.clustering.system import System
 from resolver.constraints import Constraints
-from resolver.constraints.hard_rules import HardRules
-from resolver.constraints.sources import check_sources
-from resolver.core.arrays import Floats, Ints
-from resolver.core.links import Links, Merges
+from resolver.constraints.hard_rules import NO_VALUE
+from resolver.core.arrays import Floats, Ints, Strings
+from resolver.core.links import Merges
 from resolver.core.progress import Progress, silent
 from resolver.core.threads import both
-from resolver.feedback.adaptation import Sample, adapt
-from resolver.feedback.level import leaning
+from resolver.core.workers import Workers
+from resolver.feedback.answers import fit_correction
 from resolver.feedback.questions import choose_questions
-from resolver.matching.comparing.encoding import Encoded
+from resolver.matching.comparing.aliases import alias_keys
+from resolver.matching.estimating import aliases as table_aliases
+from resolver.matching.scoring.scored import Evidence, Scored, odds_of, rescored
 from resolver.matching.scoring.scorer import PairScorer
 from resolver.model import Model
-from resolver.pipeline.clustering import FLOOR, Clusterer, cluster, with_copies, with_counts
-from resolver.pipeline.confidence import confidence, shared_with_copies
 from resolver.pipeline.dask_workers import workers_at
 from resolver.pipeline.fitted_table import FittedTable
-from resolver.pipeline.hard_rules import Ruled
-from resolver.pipeline.idle_columns import with_idle_columns
 from resolver.pipeline.matcher import Matcher
 from resolver.pipeline.notes import notes
-from resolver.pipeline.preparing import Prepared, in_content_order, prepare
+from resolver.pipeline.placing import Placed, Placing
+from resolver.pipeline.preparing import Prepared, prepare
 from resolver.pipeline.resolution import Resolution
-from resolver.pipeline.scoring import Scored, corrected, odds_of, score_pairs
-from resolver.pipeline.sources import exclusive_sources, looks_one_per_source
+from resolver.pipeline.sources import looks_one_per_source
 from resolver.pipeline.stages import Stages
-from resolver.pipeline.workers import Workers
 from resolver.settings import Settings
-from resolver.tables.profile import ColumnProfile, profile
 from resolver.tables.records import Records
 
 
@@ -50,19 +43,38 @@ class Matched:
     """A table with its candidate pairs scored, in the engine's order."""
 
     prepared: Prepared
-    fitted: FittedTable
+    model: Model
     scorer: PairScorer
     scored: Scored
-    ranks: Priorities
-    id_rank: Ints | None
-    ruled: Ruled
+
+    @property
+    def fitted(self) -> FittedTable:
+        prepared, settings = self.prepared, self.prepared.settings
+        return FittedTable(
+            prepared.profiles,
+            self.model,
+            prepared.frequencies,
+            prepared.rates,
+            prepared.cohesion,
+            self.scorer.comparer.aliases,
+            settings.one_per_source,
+            settings.threshold,
+            settings.reference,
+            self.scored.table,
+            prepared.hard_rules,
+        )
 
     @property
     def merge_scorer(self) -> MergeScorer:
-        return self.fitted.merge_scorer(self.scorer, self.ranks, self.id_rank, self.scored.known)
+        by_id = self.model.system is System.FIRST_MENTION
+        id_rank = _id_rank(self.prepared.ids)[self.prepared.order] if by_id else None
+        return self.fitted.merge_scorer(self.scorer, self.prepared.pairs.exclusive, id_rank)
 
-    def with_model(self, model: Model) -> "Matched":
-        return replace(self, fitted=replace(self.fitted, model=model))
+    def placing(self, decided: Constraints) -> Placing:
+        """`decided` names the records in the engine's order."""
+        ruled = self.prepared.ruled.without_match(decided.unlisted)
+        unknown = np.full(len(self.prepared.order), NO_VALUE)
+        return Placing(self.fitted, self.merge_scorer, self.scored, ruled, decided, unknown)
 
     def answered(self, answers: Ints, workers: Workers) -> "Matched":
         """The table after learning from a curator's rows of (left, right, 1 or 0).
@@ -74,9 +86,7 @@ class Matched:
         if not len(answers) or not self.scorer.names:
             return self
         left, right, _ = answers.T
-        agglomerate = Clusterer(
-            replace(self.merge_scorer, leaning=0), Constraints(), self.prepared.pairs.exclusive
-        )
+        agglomerate = Clusterer(self.merge_scorer, Constraints(), self.prepared.pairs.exclusive)
         joined = agglomerate.joining_odds(
             self.scored.distinct_links(answers[:, :2].ravel())[0], left, right, workers
         )
@@ -85,9 +95,9 @@ class Matched:
 
     def taught(self, labelled: Ints, odds: Floats, workers: Workers) -> "Matched":
         """The table after learning from rows of (left, right, 1 or 0) that had these log-odds."""
-        scorer, scored = corrected(self.scorer, self.scored, labelled, odds, workers)
-        model = replace(self.fitted.model, correction=scorer.correction)
-        return replace(self.with_model(model), scorer=scorer, scored=scored)
+        correction = fit_correction(self.scorer, labelled, odds)
+        scorer, model = (replace(it, correction=correction) for it in (self.scorer, self.model))
+        return Matched(self.prepared, model, scorer, rescored(self.scored, scorer, workers))
 
 
 def run(
@@ -103,75 +113,30 @@ def run(
     search: Search = BATCHED,
 ) -> Resolution:
     """Resolve a table: the same clusters for any order of rows or columns, on any workers."""
-    settings, stage = settings or Settings(), Stages(progress)
+    model, stage = model or Model.default(), Stages(progress)
+    model = replace(model, aliases=model.aliases | (aliases or Dictionary()))
     with workers_at(scheduler) as workers:
-        model = model or Model.default()
-        model = replace(model, aliases=model.aliases | (aliases or Dictionary()))
-        matched = match(records, settings, model, workers, stage, learn_aliases)
+        prepared = prepare(records, settings or Settings(), model.aliases, workers, stage)
+        matched = match(prepared, model, workers, stage, learn_aliases)
         return conclude(matched, constraints or Constraints(), workers, stage, search)
 
 
 def match(
-    records: Records,
-    settings: Settings,
-    model: Model,
-    workers: Workers,
-    stage: Stages,
-    learn_aliases: bool = True,
+    prepared: Prepared, model: Model, workers: Workers, stage: Stages, learn_aliases: bool = True
 ) -> Matched:
-    """Profile the columns, find candidates, adapt the model to the table, and score the pairs."""
-    with stage("profile"):
-        settings = settings.for_columns(records.cells.columns)
-        check_sources(records, settings)
-        exclusive = exclusive_sources(records, settings.one_per_source, settings.reference)
-        profiles = profile(records, settings)
-        profiles, order, table = evidence(records, profiles, settings)
-    with stage("candidates"):
-        given = model.aliases.without(settings.rejected_aliases)
-        prepared = prepare(order, table, exclusive[order], given, workers)
-    with stage("adapt"):
-        sample = Sample.of(prepared.comparer, prepared.pairs)
-        rejected = settings.rejected_aliases
-        adapted, cohesion = both(
-            lambda: adapt(sample, model.prior.first, given, rejected, learn_aliases),
-            lambda: Cohesion.of(table, prepared.pairs.record_weights),
-        )
+    """Learn the table's aliases, and score its pairs by their values and then in their context."""
     with stage("pairs") as advance:
-        scorer = PairScorer(adapted.comparer, adapted.rates, model.prior.evidence, model.correction)
-        scored = score_pairs(scorer, sample.by_cosine, model.prior.context, workers, advance)
-        links = scored.distinct_links(order[:0])[0]
-        rules = provisional_rules(records, order, scored.links(), profiles, settings, model.costs)
-    fitted = FittedTable(
-        profiles,
-        replace(model, aliases=adapted.aliases),
-        prepared.frequencies,
-        adapted.rates,
-        cohesion,
-        adapted.comparer.aliases,
-        settings.one_per_source,
-        settings.threshold,
-        settings.reference,
-        scored.level,
-        rules,
-        leaning(links, scored.level, bool((exclusive >= 0).any())),
-        HardRules.of(settings, profiles),
-        counts_tell(table, prepared.pairs.exclusive),
-    )
-    id_rank = _id_rank(records)[order] if model.system is System.FIRST_MENTION else None
-    ranks = {name: it[order] for name, it in priorities(records, profiles, rules).items()}
-    ruled = Ruled.of(fitted.hard_rules, records, profiles, table, settings.reference, order)
-    return Matched(prepared, fitted, scorer, scored, ranks, id_rank, ruled)
-
-
-def evidence(
-    records: Records, profiles: tuple[ColumnProfile, ...], settings: Settings
-) -> tuple[tuple[ColumnProfile, ...], Ints, Encoded]:
-    """The profiles once idle columns are set aside, and the records in the engine's order."""
-    order, table = in_content_order(records, profiles)
-    telling = with_idle_columns(table, profiles, settings)
-    if telling != profiles:
-        order, table = in_content_order(records, telling)
-    return telling, order, table
+        comparer, prior = prepared.comparer, model.prior
+        scorer = PairScorer(comparer, prepared.rates, prior.evidence, model.correction)
+        learned = Dictionary()
+        if learn_aliases:
+            learned = table_aliases.learn_aliases(scorer, prepared.by_cosine)
+        aliases = (learned | model.aliases).without(prepared.settings.rejected_aliases)
+        comparer = replace(comparer, aliases=alias_keys(aliases, comparer.table.profiles))
+        scorer = replace(scorer, comparer=comparer)
+        evidence = Evidence.of(scorer, prepared.by_cosine, workers, advance)
+        scored = evidence.revised(prior.context, workers)
+    return Matched(prepared, replace(model, aliases=aliases), scorer, scored)
 
 
 def conclude(
@@ -181,63 +146,41 @@ def conclude(
     stage: Stages,
     search: Search = BATCHED,
 ) -> Resolution:
-    """Learn from answers, agglomerate jointly, and go on with the links that entities propose."""
+    """Learn from the answers, place the records, and work out confidence and questions."""
     decided = _renumbered(constraints, matched.prepared.place)
     with stage("answers"):
         matched = matched.answered(decided.answers, workers)
-    matched = replace(matched, ruled=matched.ruled.without_match(decided.unlisted))
-    scorer, ruled, exclusive = matched.merge_scorer, matched.ruled, matched.prepared.pairs.exclusive
-    scored, judge = with_counts(matched.fitted, matched.scored, scorer, matched.prepared.table)
-    links, followers = ruled.distinct_links(scored, decided)
-    forced = ruled.forced(exclusive, links, decided, followers)
-    same = np.vstack([decided.same, np.stack([forced.left, forced.right], axis=1)])
-    agglomerate = Clusterer(judge, replace(decided, same=same), exclusive, search, ruled.agree)
-    floor = max(min(FLOOR, matched.fitted.threshold), 1e-6)
-    links, merges = cluster(scorer, agglomerate, links, floor, workers, stage)
+    placing = matched.placing(decided)
+    placed = placing.place(workers, stage, search)
     with stage("finish"):
-        return _resolution(matched, links, merges, followers, forced, decided, stage)
+        # What a hard rule or a decision settles is not worth a question.
+        doubted = placed.distinct.take(placed.distinct.probability < 1)
+        sure, questions = both(
+            lambda: placing.confidence(placed),
+            lambda: choose_questions(
+                matched.scorer, placed.labels, placed.open_links, doubted, decided
+            ),
+        )
+        return _resolution(matched, placed, sure, questions, stage)
 
 
 def _resolution(
-    matched: Matched,
-    links: Links,
-    distinct: Merges,
-    followers: Links,
-    forced: Links,
-    decided: Constraints,
-    stage: Stages,
+    matched: Matched, placed: Placed, sure: Floats, questions: Ints, stage: Stages
 ) -> Resolution:
     """The result, with the records back in the user's order."""
     fitted, prepared = matched.fitted, matched.prepared
-    order, place, model = prepared.order, prepared.place, fitted.model
-    merges = with_copies(distinct, followers, matched.ruled.binds(followers))
-    labels, followers = merges.labels_at(fitted.threshold), merges.take(np.arange(len(followers)))
-    moved = merges.renumbered(order)
-    # What a hard rule settles is neither in doubt nor worth a question.
-    allowed = matched.ruled.allowed(links, labels)
-    doubted = distinct.take(distinct.probability < 1) if len(forced) else distinct
-    sure, questions = both(
-        lambda: confidence(
-            model.prior.confidence,
-            distinct.labels_at(fitted.threshold),
-            Links.join([allowed, forced]) if len(forced) else allowed,
-            distinct,
-            fitted.level,
-        ),
-        lambda: choose_questions(matched.scorer, labels, allowed, doubted, decided),
-    )
-    sure = shared_with_copies(sure, followers, fitted.threshold)
+    order, place, moved = prepared.order, prepared.place, placed.merges.renumbered(prepared.order)
     return Resolution(
-        labels=pd.factorize(labels[place])[0],
+        labels=pd.factorize(placed.labels[place])[0],
         confidence=sure[place],
-        links=Links.join([links, forced, followers]).renumbered(order),
+        links=placed.links.renumbered(order),
         merges=Merges(moved.left, moved.right, moved.probability, len(order)),
         questions=order[questions],
         profiles=fitted.profiles,
-        model=model,
-        aliases=model.aliases,
+        model=fitted.model,
+        aliases=fitted.model.aliases,
         suggest_one_per_source=not (fitted.one_per_source or fitted.reference)
-        and looks_one_per_source(prepared.table.sources, Links.join([links, followers])),
+        and looks_one_per_source(prepared.table.sources, placed.links),
         seconds=stage.seconds,
         matcher=Matcher.of(fitted, prepared.table, order),
         notes=notes(fitted.profiles, sure),
@@ -247,11 +190,13 @@ def _resolution(
 def _renumbered(constraints: Constraints, place: Ints) -> Constraints:
     answers = constraints.answers
     moved = np.hstack([place[answers[:, :2]], answers[:, 2:]])
-    same, different = place[constraints.same], place[constraints.different]
-    return Constraints(same, different, moved, place[constraints.unlisted])
+    same, different, unlisted = (
+        place[it] for it in (constraints.same, constraints.different, constraints.unlisted)
+    )
+    return replace(constraints, same=same, different=different, answers=moved, unlisted=unlisted)
 
 
-def _id_rank(records: Records) -> Ints:
+def _id_rank(ids: Strings) -> Ints:
     """Each record's place by id, shorter ids first so that 9 comes before 10."""
-    ids = pd.Series(records.ids, dtype="str")
-    return np.argsort(np.lexsort((pd.factorize(ids, sort=True)[0], ids.str.len())))
+    texts = pd.Series(ids, dtype="str")
+    return np.argsort(np.lexsort((pd.factorize(texts, sort=True)[0], texts.str.len())))

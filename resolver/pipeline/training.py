@@ -13,6 +13,7 @@ from resolver.errors import InputError
 from resolver.feedback.merges import fit_merge_weights, merge_examples
 from resolver.model import Model
 from resolver.pipeline.dask_workers import workers_at
+from resolver.pipeline.preparing import prepare
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.steps import match
 from resolver.settings import Costs, Settings
@@ -39,7 +40,8 @@ def train(
     model, stage = replace(model, costs={**model.costs, **(costs or {})}), Stages(progress)
     model = replace(model, trained_on=(*model.trained_on, gold_mark(records, gold >= 0, settings)))
     with workers_at(None) as workers:
-        matched = match(records, settings or Settings(), model, workers, stage)
+        prepared = prepare(records, settings or Settings(), model.aliases, workers, stage)
+        matched = match(prepared, model, workers, stage)
         gold, pairs = gold[matched.prepared.order], matched.prepared.pairs
         with stage("answers"):
             every = matched.scored.links(least=0)
@@ -53,10 +55,10 @@ def train(
             labelled = np.stack([every.left, every.right, same], axis=1)
             matched = matched.taught(labelled, logit(every.probability), workers)
         with stage("joint"):
-            scorer, model = matched.merge_scorer, matched.fitted.model
+            scorer, model = matched.merge_scorer, matched.model
             features, links = replace(scorer.features, detailed=True), matched.scored.links()
             examples = merge_examples(features, links, gold, pairs.exclusive, MOST_MERGES)
-            change = fit_merge_weights(examples, scorer.odds_of(examples.features), MERGE_PENALTY)
+            change = fit_merge_weights(examples, scorer(examples.proposals), MERGE_PENALTY)
     merge = {name: model.merge.get(name, 0) + weight for name, weight in change.items()}
     progress("Trained", 1)
     return replace(model, merge={name: weight for name, weight in merge.items() if weight})

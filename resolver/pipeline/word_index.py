@@ -65,6 +65,8 @@ def _trigrams(table: Encoded, chosen: Ints) -> tuple[Ints, Hashes]:
 
 
 def _entries(table: Encoded, rows: Ints) -> Hashes:
+    owner, table = table.spelled_out()
+    rows = rows[owner]
     found = [terms(table)]
     if _is_narrow(table):
         copy = np.unique(table.record_keys(), return_inverse=True)[1]
@@ -100,6 +102,11 @@ def entries_of(table: Encoded, rows: Ints) -> bytes:
     return _entries(table, rows).astype("<u8").tobytes()
 
 
+def rows_in(stored: bytes) -> Ints:
+    """The distinct rows that stored entries name."""
+    return np.unique(np.frombuffer(stored, dtype="<u8") & ROW_MASK).astype(np.int64)
+
+
 def renumbered(stored: bytes, rows: Callable[[Ints], Ints]) -> Hashes:
     """Stored entries with their rows called otherwise, and without those that are now -1."""
     entries = np.frombuffer(stored, dtype="<u8")
@@ -124,6 +131,7 @@ def nearest(
     `records` are indexed in all, and the rows `without` are passed over. What a record finds does
     not depend on the others.
     """
+    asker, table = table.spelled_out()
     narrow, own = _is_narrow(table), _packed(*terms(table))
     wholes, spelled = own[:0], own[:0]
     if narrow:
@@ -163,4 +171,5 @@ def nearest(
         near = near[ranks(scores.row[near], scores.data[near]) < most]
         asking.append(start + scores.row[near])
         best.append(scores.col[near])
-    return np.concatenate(asking), holders[np.concatenate(best)]
+    found_pairs = np.unique(asker[np.concatenate(asking)] * len(holders) + np.concatenate(best))
+    return found_pairs // max(len(holders), 1), holders[found_pairs % max(len(holders), 1)]

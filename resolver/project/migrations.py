@@ -93,8 +93,37 @@ def _shown(state: State, confirmations: Sequence[Decision]) -> list[Approval]:
     return [Approval.of(it.step, at, *columns) for at, it in enumerate(confirmations)]
 
 
+def _fit_the_tables_again(state: State) -> None:
+    """Give each run the matcher of today's engine, so that undo still finds one that it can use."""
+    db, last, floor = state.db, history.last_step(state.db), history.floor(state.db)
+    runs = parts.series(db, Key.MATCHER + "facts", 0, last)
+    if state.content.is_text or not runs:
+        return
+    from resolver.pipeline import word_index
+    from resolver.pipeline.refitting import fitted_again
+
+    for facts, end in zip(runs, [*(it.step for it in runs[1:]), last + 1], strict=True):
+        # Forgetting has erased the records of earlier steps.
+        then, since = state.at(facts.step).roster, state.at(max(facts.step, floor))
+        positions = since.roster.positions
+        indexed = (positions < then.end) & (since.roster.unchanged_rows(positions, facts.step) >= 0)
+        at_run = np.where(indexed, then.rows_of(positions), -1)
+        matcher = fitted_again(facts.read(), since.records(), at_run)
+        stale = "DELETE FROM parts WHERE step = ? AND name LIKE ? AND name != ?"
+        db.execute(stale, (facts.step, f"{Key.MATCHER}%", Key.INDEX_ADDED))
+        for name, data in matcher.dump().items():
+            parts.write(db, Key.MATCHER + name, facts.step, data)
+        for added in parts.series(db, Key.INDEX_ADDED, facts.step, end - 1):
+            later = state.at(max(added.step, floor))
+            positions = word_index.rows_in(added.read())
+            own = later.roster.unchanged_rows(positions, added.step)
+            entries = matcher.index_entries(later.records(own[own >= 0]), positions[own >= 0])
+            parts.write(db, Key.INDEX_ADDED, added.step, entries)
+    parts.sweep(db)
+
+
 _MIGRATIONS: dict[int, Sequence[Callable[[State], None]]] = {
     2: [_add_checksums_and_revisions, _index_each_addition_once, _approve_confirmed_values],
-    3: [],
+    3: [_fit_the_tables_again],
 }
 """For each format, what turns a file of the format before it into one of this format, in order."""

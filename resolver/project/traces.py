@@ -68,7 +68,6 @@ def cleaned_table(fitted: "FittedTable", found: ErasedValues) -> "FittedTable":
         fitted,
         profiles=tuple(_profile(it, found) for it in fitted.profiles),
         model=_model(fitted.model, found),
-        rules=_rules(fitted.rules, found),
         reference=fitted.reference and (found.or_blank(fitted.reference) or None),
     )
 

@@ -1,9 +1,11 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
-from resolver import Costs, InputError, Model
+from resolver import Costs, InputError, Model, resolve
+from resolver.metrics import pairwise
 
 KEPT = Path(__file__).parents[1] / "formats" / "model-v1.json"
 
@@ -36,3 +38,19 @@ def test_a_bad_file_is_named_and_left_alone(tmp_path, old, new, message):
     with pytest.raises(InputError, match=f"bad.json.*{message}"):
         Model.load(path)
     assert path.read_text() == text
+
+
+def test_a_model_that_format_1_trained_on_coras_other_folds_loses_at_most_a_point(shared):
+    """The release that trained it scored 99.0 with it. Its aliases, from the data, are left out."""
+    records, gold, folds = (
+        pd.read_csv(
+            shared / f"data/records/cora_134/{it}.csv", dtype=str, keep_default_na=False
+        ).set_index("record_id")
+        for it in ("records", "gold", "folds")
+    )
+    held_out, model = (
+        folds.index[folds["fold"] == "4"],
+        Model.load(KEPT.with_name("model-v1-cora.json")),
+    )
+    labels = resolve(records.loc[held_out], model=model).resolution.labels
+    assert pairwise(labels, pd.factorize(gold.loc[held_out, "entity_id"])[0]).f1 >= 0.9795

@@ -3,6 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from resolver import Model, Settings
+from resolver.aliases import Dictionary
+from resolver.core.progress import silent
+from resolver.core.workers import Threads
+from resolver.pipeline.preparing import prepare
+from resolver.pipeline.stages import Stages
+from resolver.pipeline.steps import match
 from resolver.samples import people
 from resolver.tables.records import Records
 
@@ -31,6 +38,12 @@ def with_rows(*rows):
 def sample_people(rows, seed=0):
     sample = people(rows, seed)
     return Records.from_frame(sample.records, id="record_id"), sample.labels
+
+
+def matched(records, model=None):
+    """A run as far as its scored pairs."""
+    prepared = prepare(records, Settings(), Dictionary(), Threads(), Stages(silent))
+    return match(prepared, model or Model(), Threads(), Stages(silent))
 
 
 def partition(labels, ids=None):

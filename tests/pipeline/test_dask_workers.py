@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from resolver.errors import ResolverError
-from resolver.pipeline import dask_workers, preparing, run, scoring
+from resolver.matching.candidates import finding
+from resolver.matching.scoring import scored as scoring
+from resolver.pipeline import dask_workers, run
 from tests.pipeline.tables import sample_people
 
 distributed = pytest.importorskip(
@@ -16,7 +18,7 @@ distributed = pytest.importorskip(
 def test_a_cluster_gives_the_local_result_also_when_a_worker_is_killed(monkeypatch):
     import psutil
 
-    monkeypatch.setattr(preparing, "RECORDS_PER_TASK", 300)
+    monkeypatch.setattr(finding, "RECORDS_PER_TASK", 300)
     monkeypatch.setattr(scoring, "PAIRS_PER_TASK", 200)
     monkeypatch.setattr(scoring, "ALL_COMPARED", 1000)
     monkeypatch.setattr(scoring, "SAMPLED_PAIRS", 1000)

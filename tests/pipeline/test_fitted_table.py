@@ -11,6 +11,7 @@ import pytest
 from resolver.model import Model
 from resolver.pipeline import fitted_table, run
 from resolver.pipeline.matcher import Matcher
+from resolver.pipeline.refitting import fitted_again
 from resolver.tables.records import Records
 from tests.pipeline.tables import with_rows
 
@@ -18,9 +19,12 @@ FORMATS = Path(__file__).parents[1] / "formats"
 
 
 def kept(version):
-    """The blobs of `Matcher.dump` for `with_rows()`."""
+    """The matcher of `with_rows()`, from the blobs that its `dump` gave in that version."""
     with zipfile.ZipFile(FORMATS / f"matcher-{version}.zip") as file:
-        return Matcher.load({name: file.read(name) for name in file.namelist()}.get)
+        blobs = {name: file.read(name) for name in file.namelist()}
+    if version == fitted_table.VERSION:
+        return Matcher.load(blobs.get)
+    return fitted_again(blobs["facts"], Records.from_frame(with_rows()), np.arange(10))
 
 
 @pytest.mark.parametrize("version", range(1, fitted_table.VERSION + 1))

@@ -1,25 +1,25 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import resolver
+from resolver.clustering import clusterer
 from resolver.clustering.agglomerate import EXHAUSTIVE
+from resolver.clustering.confidence import is_right
 from resolver.clustering.proposals import Edges, Proposals
 from resolver.constraints import Constraints
 from resolver.core.links import Links
 from resolver.core.progress import silent
+from resolver.core.workers import Threads
+from resolver.matching.scoring import scored as scoring
 from resolver.metrics import pairwise
-from resolver.pipeline import clustering, run, scoring
-from resolver.pipeline.confidence import is_right
+from resolver.pipeline import run
 from resolver.pipeline.stages import Stages
-from resolver.pipeline.steps import conclude, match
-from resolver.pipeline.workers import Threads
+from resolver.pipeline.steps import conclude
 from resolver.samples import citations, companies, people
-from resolver.settings import Settings
 from resolver.tables.records import Records
 from tests.clustering.test_agglomerate import algorithm_1
+from tests.pipeline import tables
 from tests.pipeline.tables import DUPLICATES, STRANGERS, partition, sample_people, with_rows
 
 
@@ -122,14 +122,14 @@ def test_the_order_of_rows_and_columns_changes_nothing(make):
 def test_cutting_the_work_into_more_parts_changes_nothing(monkeypatch):
     records, _ = sample_people(500)
     whole = run(records).labels
-    monkeypatch.setattr(clustering, "MOST_LINKS", 60)
+    monkeypatch.setattr(clusterer, "MOST_LINKS", 60)
     assert partition(run(records).labels) == partition(whole)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_real_scorer_at_one_merge_a_round_equals_algorithm_1(seed):
     records = Records.from_frame(citations(9, seed).records, id="record_id")
-    matched = match(records, Settings(), resolver.Model(), Threads(), Stages(silent))
+    matched = tables.matched(records)
     left, right = np.triu_indices(len(records), 1)
     links = Links(left, right, 1 / (1 + np.exp(-matched.scorer.odds(left, right).astype(float))))
 
@@ -140,21 +140,11 @@ def test_the_real_scorer_at_one_merge_a_round_equals_algorithm_1(seed):
         own = ties.take((ties.left == min(a[0], b[0])) & (ties.right == max(a[0], b[0])))
         return matched.merge_scorer(Proposals.of(labels, own))[0]
 
-    cluster = clustering.Clusterer(
+    cluster = clusterer.Clusterer(
         matched.merge_scorer, Constraints(), matched.prepared.pairs.exclusive, EXHAUSTIVE
     )
     fast = cluster(links, 0.5, Threads(), lambda done: None).labels_at(0.5)
     assert partition(fast) == algorithm_1(len(records), score)
-
-
-def test_kept_verdicts_change_no_merge():
-    matched = match(sample_people(600)[0], Settings(), resolver.Model(), Threads(), Stages(silent))
-    afresh = replace(matched, scored=replace(matched.scored, known=None))
-    kept, again = (
-        conclude(it, Constraints(), Threads(), Stages(silent)).merges for it in (matched, afresh)
-    )
-    assert partition(kept.labels_at(0.5)) == partition(again.labels_at(0.5))
-    assert np.sort(kept.probability) == pytest.approx(np.sort(again.probability), abs=1e-4)
 
 
 def test_the_screen_spares_comparisons_and_keeps_the_matches(monkeypatch):
@@ -162,8 +152,8 @@ def test_the_screen_spares_comparisons_and_keeps_the_matches(monkeypatch):
     whole = pairwise(run(records).labels, gold).f1
     monkeypatch.setattr(scoring, "ALL_COMPARED", 3000)
     monkeypatch.setattr(scoring, "SAMPLED_PAIRS", 3000)
-    matched = match(records, Settings(), resolver.Model(), Threads(), Stages(silent))
-    assert len(matched.scored.known.rows) < 0.8 * len(matched.scored.pairs)
+    matched = tables.matched(records)
+    assert matched.scored.compared.sum() < 0.9 * len(matched.scored.pairs)
     screened = conclude(matched, Constraints(), Threads(), Stages(silent)).labels
     assert pairwise(screened, gold).f1 > whole - 0.005
 
@@ -171,9 +161,9 @@ def test_the_screen_spares_comparisons_and_keeps_the_matches(monkeypatch):
 def test_an_answer_can_bring_back_a_pair_that_the_screen_left_out(monkeypatch):
     monkeypatch.setattr(scoring, "ALL_COMPARED", 1000)
     monkeypatch.setattr(scoring, "SAMPLED_PAIRS", 1000)
-    matched = match(sample_people(1500)[0], Settings(), resolver.Model(), Threads(), Stages(silent))
+    matched = tables.matched(sample_people(1500)[0])
     before = matched.scored
-    out = np.flatnonzero((before.known.place[:-1] < 0) & (before.odds > -6))
+    out = np.flatnonzero(~before.compared & (before.odds > -6))
     taught, others = out[::2], out[1::2]
     same = np.stack([before.pairs.left[taught], before.pairs.right[taught], taught * 0 + 1], axis=1)
     after = matched.taught(same, before.odds[taught], Threads()).scored

@@ -3,6 +3,7 @@ in the JSON file beside it. That of format 1 has its last two steps undone, and 
 cache."""
 
 import gzip
+import io
 import json
 import sqlite3
 import subprocess
@@ -10,6 +11,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from resolver import Conflict
@@ -134,3 +136,20 @@ def test_a_project_of_format_2_that_was_trained_on_gold_still_knows_it_after_a_r
     assert (gold.records, gold.trained_records, gold.held_out_records) == (55, 28, 27)
     assert project.entity(project.entity_of("r10")).confirmed
     assert project.entity(project.entity_of("r20")).canonical["city"] == "Ely"
+
+
+def test_a_project_of_format_2_explains_and_looks_up_at_every_step_without_a_run(tmp_path):
+    project, _ = kept("project-2", tmp_path)
+    while project.redo():
+        pass
+    steps = 0
+    while project.summary().resolved:
+        records = pd.read_csv(
+            io.BytesIO(project.export_bytes("records")), dtype=str, keep_default_na=False
+        )
+        last = records.iloc[[-1]]
+        found = project.match(last.drop(columns="entity_id"), limit=3)
+        assert last["entity_id"].item() in found["entity_id"].tolist()
+        steps += 1
+        project.undo()
+    assert steps > 3

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from resolver import Model
+from resolver.core.kinds import Kind
 from resolver.matching.comparing import comparisons, measures
 from training.fingerprint import fingerprint
 
@@ -29,7 +30,7 @@ def test_the_manuals_example_is_a_measure(monkeypatch):
     code = re.search(r"```python\n   (def .*?)```", page, re.DOTALL)[1].replace("\n   ", "\n")
     names = dict(vars(measures))
     exec(code, names)
-    monkeypatch.setitem(measures.MEASURES, "near in days", names["same_last_character"])
+    monkeypatch.setitem(measures.MEASURES, "near in days", names["ten_times"])
     left, right = (measures.np.array(it) for it in ([0, 0], [1, 2]))
-    cells = comparer({"a": ["old mill", "hall", "old barn"]}).compare(left, right).cells
+    cells = comparer({"a": ["4.5", "45", "46"]}, Kind.NUMBER).compare(left, right).cells
     assert cells[:, comparisons.CELL.index("near in days")].tolist() == [1, 0]

@@ -33,10 +33,15 @@ class Copies:
         return Copies(first, np.bincount(first, minlength=len(first)))
 
     @cached_property
-    def repeats(self) -> Floats:
-        """Each group's size in units of the smallest groups, so that doubling changes nothing."""
+    def unit(self) -> float:
+        """The size of the smallest groups: 2 in a table that has every row twice."""
         sizes = self.sizes[self.sizes > 0]
-        return np.maximum(self.sizes / (np.percentile(sizes, 2) if len(sizes) else 1), 1)
+        return float(np.percentile(sizes, 2)) if len(sizes) else 1
+
+    @cached_property
+    def repeats(self) -> Floats:
+        """Each group's size in that unit."""
+        return np.maximum(self.sizes / self.unit, 1)
 
     def split(self, linked: Bools, kinds: Ints | None = None) -> "tuple[Copies, Ints]":
         """The groups with only the `linked` records and the first of the others in each.
@@ -91,14 +96,14 @@ class Pairs:
     def of(
         left: Ints, right: Ints, cosine: Floats, copies: Copies, exclusive: Ints, near_miss: Floats
     ) -> "Pairs":
-        """Put pairs in order, once each."""
+        """Put pairs in order, once each, with the highest of their cosines."""
         keys = np.minimum(left, right).astype(np.int64) * len(exclusive) + np.maximum(left, right)
         order = stable_order(keys)
         keys = keys[order]
-        first = np.diff(keys, prepend=-1) > 0
+        first = np.flatnonzero(np.diff(keys, prepend=-1))
         return Pairs(
             *np.divmod(keys[first], len(exclusive)),
-            cosine[order[first]],
+            np.maximum.reduceat(cosine[order], first),
             copies,
             exclusive,
             near_miss,
@@ -110,10 +115,7 @@ class Pairs:
 
     def find(self, left: Ints, right: Ints) -> Ints:
         """The position of the pair that stands for each of these pairs of records, or -1."""
-        return self.find_exactly(self.copies.first[left], self.copies.first[right])
-
-    def find_exactly(self, left: Ints, right: Ints) -> Ints:
-        """The position of each of these pairs itself, or -1."""
+        left, right = self.copies.first[left], self.copies.first[right]
         keys = np.minimum(left, right) * len(self.exclusive) + np.maximum(left, right)
         places = np.searchsorted(self._keys[:-1], keys)
         return np.where(self._keys[places] == keys, places, -1)

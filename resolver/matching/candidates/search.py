@@ -31,6 +31,8 @@ class Index(NamedTuple):
     vectors: Vectors
     exclusive: Ints
     """Each record's source if that lists an entity once; otherwise -1."""
+    owner: Ints
+    """A record with several spellings has a row for each. This is each row's record."""
 
 
 class _Visited(NamedTuple):
@@ -61,7 +63,7 @@ def search(within: Index, query: Query) -> Found:
     visited = _Visited(
         np.full(room, -1, np.int32), np.zeros(room, np.float32), np.zeros(visits, np.uint32)
     )
-    _search(within.postings, within.exclusive, rows.astype(np.int64), query.across, visited, found)
+    _search(within, rows.astype(np.int64), query.across, visited, found)
     cosine = cosines(within.vectors, rows, found)
     order = np.argsort(-cosine, axis=1, kind="stable")[:, : len(needed)]
     run, place = np.nonzero(np.take_along_axis(cosine, order, axis=1) >= needed)
@@ -106,17 +108,16 @@ def _visit(postings: Postings, row: int, enough: int, visited: _Visited) -> int:
 
 
 @kernel
-def _search(
-    postings: Postings, exclusive: Ints, rows: Ints, across: bool, visited: _Visited, found: Ints
-) -> None:
+def _search(within: Index, rows: Ints, across: bool, visited: _Visited, found: Ints) -> None:
     """Fill each row of `found` with the records that share most with that record."""
+    postings, exclusive, owner = within.postings, within.exclusive, within.owner
     (records, scores, slots), last = visited, len(rows) - 1
     for each in range(len(rows)):
         _fetch_ahead(postings, rows[min(each + 2, last)], rows[min(each + 1, last)])
         row, best, kept, least = rows[each], found[each], 0, np.float32(0)
         used = slots[: _visit(postings, row, len(best), visited)]
         for slot in used:
-            if scores[slot] <= least or records[slot] == row:
+            if scores[slot] <= least or owner[records[slot]] == owner[row]:
                 continue
             if (exclusive[records[slot]] == exclusive[row]) == across:
                 continue

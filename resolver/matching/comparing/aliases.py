@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
+import pyarrow as pa
 
 from resolver.aliases import Dictionary
 from resolver.core.arrays import Bools, scramble
 from resolver.core.kinds import Kind
-from resolver.matching.comparing.values import Hashes, pack
+from resolver.matching.comparing.values import Hashes, pack, spaced_out
 from resolver.tables.normalising.forms import nicknames, normalise
 from resolver.tables.profile import ColumnProfile
 
@@ -32,9 +33,9 @@ def alias_keys(aliases: Dictionary, profiles: Sequence[ColumnProfile]) -> Hashes
     keys = [np.empty(0, dtype=np.uint64)]
     for profile, scope in zip(profiles, scopes(len(profiles)), strict=True):
         own = [it for it in aliases if it.scope.casefold() in ("", profile.name.casefold())]
-        lefts = normalise([alias.left for alias in own], profile)
-        rights = normalise([alias.right for alias in own], profile)
-        keys.append(_keys(map(difference, lefts, rights)) ^ scope)
+        forms = normalise([side for it in own for side in (it.left, it.right)], profile)
+        forms = spaced_out(pa.array(forms, pa.string())).to_pylist() if forms else []
+        keys.append(_keys(map(difference, forms[::2], forms[1::2])) ^ scope)
         if profile.kind is Kind.NAME and profile.name_part != "family":
             keys.append(_nickname_keys() ^ scope)
     return np.unique(np.concatenate(keys))

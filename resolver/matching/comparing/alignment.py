@@ -1,14 +1,16 @@
 """Two values of one column compared word by word, in any order.
 
-A word is accounted for by the same word, a known alias or nickname, a typo, an initial or other
-shortening, the words that it joins, or those whose initials it spells. What is then left on
-both sides is a conflict; what is left on one side only is merely a fuller value.
+A word is accounted for by the same word, a known alias or nickname, a typo, another
+romanisation, an initial or other shortening, the words that it joins, or those whose initials it
+spells. What is then left on both sides is a conflict; what is left on one side only is merely a
+fuller value.
 """
 
 import numpy as np
 
 from resolver.core.arrays import Floats, Ints
 from resolver.core.compiled import inner, kernel, prefetch
+from resolver.matching.comparing.sounds import BITS
 from resolver.matching.comparing.values import SPACE, Hashes, Values, Weights
 
 MEASURES = (
@@ -134,6 +136,12 @@ def _related(known: Hashes, one: np.uint64, other: np.uint64, scope: np.uint64) 
 
 
 @inner
+def _is_quantity(chars: Ints, start: int, length: int) -> bool:
+    """Whether a word is a number with a unit, in which another digit is no typo."""
+    return bool(48 <= chars[start] <= 57 and chars[start + length - 1] > 57)
+
+
+@inner
 def _likeness(values: Values, one: int, other: int, reach: Ints) -> float:
     """How far one word can stand for another as a typo or a shortening, from 0 to 1."""
     chars, gaps = values.chars, values.gaps
@@ -142,6 +150,8 @@ def _likeness(values: Values, one: int, other: int, reach: Ints) -> float:
     a, b = gaps[one] + 1, gaps[other] + 1
     short, long = gaps[one + 1] - a, gaps[other + 1] - b
     numeric = values.word_digits[one] + values.word_digits[other] > 0
+    if _is_quantity(chars, a, short) and _is_quantity(chars, b, long):
+        return 0.0
     kept = run = longest = 0
     for at in range(b, b + long):
         hit = kept < short and chars[at] == chars[a + kept]
@@ -157,6 +167,10 @@ def _likeness(values: Values, one: int, other: int, reach: Ints) -> float:
         edits = _edits(chars, a, a + short, b, b + long, np.int64(2), reach)
         if edits == 1 or (edits == 2 and long >= 7 and not numeric):
             return 0.35 if numeric else 1 - edits / long
+    # Two consonants say little: John and Jane share theirs.
+    sound = values.word_sound[one]
+    if sound == values.word_sound[other] and sound >> BITS * (1 + (long < 6)):
+        return 0.65
     if not numeric and kept == short and (begins or (longest == short and short >= 4)):
         return 0.55
     return 0.0
@@ -321,6 +335,7 @@ def _fetch_ahead(values: Values, weights: Weights, which: Ints, at: int) -> None
     prefetch(values.gaps, values.first_word[soon])
     prefetch(values.word_hash, values.first_word[soon])
     prefetch(values.word_digits, values.first_word[soon])
+    prefetch(values.word_sound, values.first_word[soon])
     prefetch(weights.word, values.first_word[soon])
     prefetch(weights.recurs, values.first_word[soon])
     prefetch(weights.turns, values.first_word[soon])

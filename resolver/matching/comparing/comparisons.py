@@ -7,43 +7,47 @@ import numpy as np
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.compiled import inner, kernel, prefetch
 from resolver.core.kinds import Kind
-from resolver.matching.comparing import alignment, trigrams
+from resolver.matching.comparing import alignment, sequences, trigrams
 from resolver.matching.comparing.aliases import are_given_names, scopes
 from resolver.matching.comparing.encoding import Encoded
-from resolver.matching.comparing.measures import MEASURES, ValuePairs
+from resolver.matching.comparing.measures import MEASURES, POWERS, NumberPairs
 from resolver.matching.comparing.values import Hashes, Weights
 
 CELL = (
     *alignment.MEASURES,
+    *sequences.MEASURES,
     "both filled",
     "rarity if equal",
     "rarity",
+    "both values recur",
+    "least rows",
+    "most rows",
     *MEASURES,
     "least found anywhere",
     "most found anywhere",
 )
+IN_ORDER = CELL.index(sequences.MEASURES[0])
+ABBREVIATES = CELL.index("abbreviates")
 BOTH = CELL.index("both filled")
 RARITY_IF_EQUAL = CELL.index("rarity if equal")
 RARITY = CELL.index("rarity")
+BOTH_RECUR = CELL.index("both values recur")
+LEAST_ROWS = CELL.index("least rows")
+MOST_ROWS = CELL.index("most rows")
 NEAR_IN_RATIO = CELL.index("near in ratio")
-NUMBERS_DIFFER = CELL.index("numbers differ")
+NEAR_IN_DAYS = CELL.index("near in days")
+NEARER = CELL.index("nearer than chance")
 LEAST_FOUND = CELL.index("least found anywhere")
 MOST_FOUND = CELL.index("most found anywhere")
 WHOLE = ("cosine", *(f"{how} {name}" for how in ("least", "most") for name in trigrams.SIDE))
 LEVELS = ("equal", "one edit", "compatible", "serial", "mostly alike", "partly alike", "unlike")
 SAME, SLIP, COMPATIBLE, SERIAL, MOSTLY_ALIKE, PARTLY_ALIKE, UNLIKE = range(len(LEVELS))
 BLANK = len(LEVELS)
-_OF_EQUAL_VALUES = [
-    CELL.index(it)
-    for it in (
-        "equal",
-        "few edits",
-        "cosine",
-        "similarity",
-        "containment",
-        "same beginning",
-        "length ratio",
-    )
+_ALIKE_AS_TEXT = [
+    *range(alignment.ONE_EDIT, alignment.SHARED + 1),
+    alignment.NUMBERS_SHARED,
+    alignment.NUMBER_NEARLY_MATCHED,
+    *range(IN_ORDER, BOTH),
 ]
 # How many cells to compare in one go: enough to hide the overhead, few enough to stay in cache.
 CELLS_PER_CHUNK = 20_000
@@ -94,19 +98,21 @@ class Comparer:
         """Compare these rows of `codes`, by default the table's own records."""
         table, weights = self.table, self.weights
         codes = table.codes if codes is None else codes
+        ours, theirs = codes[left], codes[right]
+        if table.spellings is not None:
+            ours, theirs = table.spellings.closest(table.values, ours, theirs)
+            codes, left = np.vstack([ours, theirs]), np.arange(len(left))
+            right = left + len(left)
         cosine, found, sides = trigrams.coverage(table.values, weights, codes, left, right)
-        pair, column, which, (low, high, own) = _cells(codes[left], codes[right])
+        pair, column, which, (low, high, own) = _cells(ours, theirs)
         distinct = np.zeros((len(low), len(CELL)), dtype=np.float32)
         scope = scopes(len(table.profiles))[own]
         alignment.align(table.values, weights, self.aliases, scope, low, high, distinct)
+        distinct[:, IN_ORDER:BOTH] = sequences.in_order(table.values, low, high)
         self._tell_given_names_apart(low, high, own, distinct)
-        self._let_sets_overlap(own, distinct)
+        self._measure_numbers(low, high, own, distinct)
         level, shared = np.empty(len(low), dtype=np.int64), np.empty(len(low), dtype=np.float32)
-        _complete(weights.value, low, high, distinct, level, shared)
-        filled = np.flatnonzero(low >= 0)
-        values = ValuePairs(table, low[filled], high[filled])
-        for name, measure in MEASURES.items():
-            distinct[filled, CELL.index(name)] = measure(values)
+        _complete(weights, low, high, NEARER, distinct, level, shared)
         cells = np.empty((len(pair), len(CELL)), dtype=np.float32)
         _spread(distinct, found, pair, column, which, LEAST_FOUND, cells)
         scaled = np.log1p(sides / 4)
@@ -122,16 +128,22 @@ class Comparer:
         )
         return np.hstack([[part.grid(it, left.shape[1]) for it in measures] for part in parts])
 
-    def _let_sets_overlap(self, column: Ints, cells: Floats) -> None:
-        """Two sets that share a member agree, whatever else they hold."""
-        in_set = np.array([it.in_set for it in self.table.profiles], dtype=bool)
-        if in_set.any():
-            which = np.flatnonzero(in_set[column] & (cells[:, alignment.COSINE] > 0))
-            shared, length = cells[which, alignment.SHARED], cells[which, alignment.LENGTH]
-            cells[which] = 0
-            cells[which[:, None], _OF_EQUAL_VALUES] = 1
-            cells[which, alignment.SHARED], cells[which, alignment.LENGTH] = shared, length
-            cells[which, alignment.NUMBERS_SHARED] = shared
+    def _measure_numbers(self, low: Ints, high: Ints, column: Ints, cells: Floats) -> None:
+        if not len(low):
+            return
+        one, other = self.table.number[low], self.table.number[high]
+        which = np.flatnonzero((low >= 0) & ~np.isnan(one + other))
+        is_date = np.array([it.kind is Kind.DATE for it in self.table.profiles])[column[which]]
+        pairs = NumberPairs(one[which], other[which], is_date, self.weights.spread[column[which]])
+        for name, measure in MEASURES.items():
+            cells[which, CELL.index(name)] = measure(pairs)
+        # Any two dates or short numbers are a few edits apart.
+        cells[which, alignment.FEW_EDITS] *= (
+            cells[which, alignment.EQUAL] + cells[which, alignment.ONE_EDIT]
+        )
+        # A sign is no typing error: a refund is as unlike its charge as any other amount is.
+        opposite = which[(pairs.one * pairs.other < 0) & ~is_date]
+        cells[opposite[:, None], _ALIKE_AS_TEXT], cells[opposite, alignment.CONFLICT] = 0, 1
 
     def _tell_given_names_apart(self, low: Ints, high: Ints, column: Ints, cells: Floats) -> None:
         """Two unrelated given names are not alike: Jack is no misspelling of James."""
@@ -192,33 +204,42 @@ def _spread(
 
 
 @inner
-def _level(cell: Floats) -> int:
-    alike = max(cell[alignment.SIMILARITY], cell[alignment.FEW_EDITS])
+def _level(cell: Floats, nearness: float) -> int:
+    alike = max(cell[alignment.SIMILARITY], cell[alignment.FEW_EDITS], nearness)
     if cell[alignment.EQUAL]:
         return SAME
     if cell[alignment.SERIAL_CONFLICT] and alike >= 0.4 and cell[alignment.WORDS_UNEQUAL] < 0.9:
         return SERIAL
-    if cell[alignment.ONE_EDIT] and cell[alignment.FEW_EDITS]:
+    if (cell[alignment.ONE_EDIT] and cell[alignment.FEW_EDITS]) or cell[ABBREVIATES]:
         return SLIP
-    if not cell[alignment.CONFLICT]:
+    if not cell[alignment.CONFLICT] or nearness >= 0.8:
         return COMPATIBLE
     return MOSTLY_ALIKE if alike >= 0.55 else PARTLY_ALIKE if alike >= 0.2 else UNLIKE
 
 
 @kernel
 def _complete(
-    rarity: Floats, low: Ints, high: Ints, cells: Floats, level: Ints, shared: Floats
+    weights: Weights, low: Ints, high: Ints, nearer: int, cells: Floats, level: Ints, shared: Floats
 ) -> None:
-    """Add each pair of values' rarity, level and shared information; `low` is -1 for a blank."""
+    """Add each pair of values' counts, level and shared information; `low` is -1 for a blank."""
+    rarity, recurs, rows = weights.value, weights.value_recurs, weights.value_rows
     for at in range(len(low)):
         for side in (low, high):
-            prefetch(rarity, side[min(at + 12, len(low) - 1)])
-        cell = cells[at]
-        cell[RARITY], level[at], shared[at] = rarity[high[at]] / 8, BLANK, 0
-        if low[at] < 0:
+            for counts in (rarity, recurs, rows):
+                prefetch(counts, side[min(at + 12, len(low) - 1)])
+        cell, one, other = cells[at], low[at], high[at]
+        cell[RARITY], level[at], shared[at] = rarity[other] / 8, BLANK, 0
+        if one < 0:
             continue
-        cell[BOTH], cell[RARITY] = 1, min(cell[RARITY], rarity[low[at]] / 8)
-        cell[RARITY_IF_EQUAL] = cell[RARITY] * cell[alignment.EQUAL]
-        nearly = max(cell[alignment.EQUAL], 0.7 * cell[alignment.FEW_EDITS])
-        level[at] = _level(cell)
-        shared[at] = max(4 * (np.exp(cell[alignment.SHARED]) - 1), 8 * nearly * cell[RARITY])
+        equal = cell[alignment.EQUAL]
+        cell[BOTH], cell[RARITY] = 1, min(cell[RARITY], rarity[one] / 8)
+        cell[RARITY_IF_EQUAL] = cell[RARITY] * equal
+        cell[BOTH_RECUR] = min(recurs[one], recurs[other]) * (1 - equal)
+        cell[LEAST_ROWS] = min(rows[one], rows[other]) * (1 - equal)
+        cell[MOST_ROWS] = max(rows[one], rows[other]) * (1 - equal)
+        level[at] = _level(cell, cell[nearer])
+        # The words of a value that several entities have say no more than the value does.
+        by_words = 4 * (np.exp(cell[alignment.SHARED]) - 1) * (1 - min(recurs[one], recurs[other]))
+        nearly = max(equal, 0.7 * cell[alignment.FEW_EDITS])
+        by_nearness = min(cell[nearer] * POWERS * np.log(10), 8 * cell[RARITY])
+        shared[at] = max(by_words, 8 * nearly * cell[RARITY], by_nearness)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,14 +11,18 @@ import pyarrow.compute as pc
 from resolver.core.arrays import Floats, Ints, Strings, expand, offsets, scramble
 from resolver.core.kinds import Kind
 from resolver.core.threads import map_columns
+from resolver.matching.comparing.spellings import Spellings, numbered, with_spellings
 from resolver.matching.comparing.values import Hashes, Values, pack
-from resolver.tables.normalising.forms import generations, normalise_column
+from resolver.tables.normalising.forms import MEMBERS, generations, normalise_column
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
 from resolver.tables.texts import TYPE, flags
 
 # Text past this length adds time, and next to nothing about what a record refers to.
 COMPARED_CHARACTERS = 600
+DAYS_A_YEAR = 365.25
+Cells = tuple[Ints, pa.Array]
+"""Each record's place among some texts, or -1, and those texts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +38,11 @@ class Encoded:
     column: Ints
     """The column of each value."""
     number: Floats
-    """A number's size, a date's year, or the generation of a name with Jr or Sr; else NaN."""
-    day: Floats
-    """About how many days after 1970 a full date is; else NaN."""
+    """A number's size, or about how many days after 1970 a date is; else NaN."""
+    generation: Ints
+    """For a name that ends in Sr, Jr or the like, a number for that; else -1."""
+    spellings: Spellings | None
+    """None where every cell holds one value, in ASCII."""
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -50,6 +55,13 @@ class Encoded:
         """The record and the value of each cell that is evidence, by record."""
         rows, columns = np.nonzero(self.codes >= 0)
         return rows, self.codes[rows, columns]
+
+    def spelled_out(self, romanised: bool = True) -> tuple[Ints, "Encoded"]:
+        """A row of single values for each way to write each record, after the record of each."""
+        if self.spellings is None:
+            return np.arange(len(self)), self
+        owner, codes = self.spellings.rows(self.codes, romanised)
+        return owner, replace(self, codes=codes, sources=self.sources[owner])
 
     def count_values(self, weights: Floats | None = None) -> Floats:
         """How many records hold each value, or the sum of these records' weights."""
@@ -66,13 +78,6 @@ class Encoded:
         scopes = scramble(~np.arange(len(self.profiles)))[self.column]
         return self.values.word_hash ^ np.repeat(scopes, self.values.word_counts)
 
-    @cached_property
-    def generations(self) -> Floats:
-        """The generation that each record's names state, or NaN."""
-        names = [at for at, profile in enumerate(self.profiles) if profile.kind is Kind.NAME]
-        stated = np.append(self.number, np.nan).astype(np.float32)[self.codes.T[names]]
-        return np.asarray(np.fmax.reduce(stated, axis=0, initial=np.nan))
-
     def record_keys(self) -> Hashes:
         """A hash of each record's normalised values."""
         keys = np.append(scramble(self.value_keys()), np.uint64(0))
@@ -81,27 +86,31 @@ class Encoded:
 
 def evidence_columns(profiles: Sequence[ColumnProfile]) -> tuple[ColumnProfile, ...]:
     """The columns to compare, in an order that does not depend on the table's."""
-    used = (profile for profile in profiles if profile.evidence and not profile.same_as)
+    used = (it for it in profiles if it.evidence and compared_as(it) == it.name)
     return tuple(sorted(used, key=lambda profile: (profile.name.casefold(), profile.name)))
+
+
+def compared_as(profile: ColumnProfile) -> str:
+    """The name of the column in which this one's values are compared."""
+    return profile.other_name_of or profile.same_as or profile.name
 
 
 def encode(records: Records, profiles: Sequence[ColumnProfile]) -> Encoded:
     """Normalise each distinct value once. Values are numbered by column, then alphabetically."""
-    members: dict[str, list[ColumnProfile]] = {it.name: [] for it in evidence_columns(profiles)}
+    parts: dict[str, list[ColumnProfile]] = {it.name: [] for it in evidence_columns(profiles)}
     for profile in profiles:
         if profile.evidence and profile.name in records.cells:
-            members.get(profile.same_as or profile.name, []).append(profile)
+            parts.get(compared_as(profile), []).append(profile)
     profiles = evidence_columns(profiles)
     columns = map_columns(
-        lambda it: _encode_as_one(records, members[it]), [*members], records.cells
+        lambda it: with_spellings(*_as_one(records, parts[it])), [*parts], records.cells
     )
-    counts = np.array([len(texts) for _, texts in columns], dtype=np.int64)
+    counts = np.array([len(texts) for _, texts, _ in columns], dtype=np.int64)
     codes = np.empty((len(records), len(profiles)), dtype=np.int32)
-    for column, ((own, _), first) in enumerate(zip(columns, offsets(counts), strict=False)):
+    for column, ((own, _, _), first) in enumerate(zip(columns, offsets(counts), strict=False)):
         codes[:, column] = np.where(own < 0, -1, own + first)
-    texts = pa.chunked_array([texts for _, texts in columns], TYPE).to_numpy()
-    numbers = [_numbers(own, it.kind) for it, (_, own) in zip(profiles, columns, strict=True)]
-    days = [_days(own, it.kind) for it, (_, own) in zip(profiles, columns, strict=True)]
+    kinds = [(own, it.kind) for it, (_, own, _) in zip(profiles, columns, strict=True)]
+    texts = pa.chunked_array([_shortened(own) for own, _ in kinds], TYPE).to_numpy()
     return Encoded(
         profiles,
         codes,
@@ -109,61 +118,69 @@ def encode(records: Records, profiles: Sequence[ColumnProfile]) -> Encoded:
         texts,
         pack(texts.tolist()),
         expand(counts)[0].astype(np.int32),
-        np.concatenate([np.empty(0), *numbers]),
-        np.concatenate([np.empty(0, np.float32), *days]),
+        np.concatenate([np.empty(0), *(_numbers(*it) for it in kinds)]),
+        np.concatenate([np.empty(0, np.int8), *(_generations(*it) for it in kinds)]),
+        Spellings.join([it for _, _, it in columns], counts),
     )
 
 
-def _encode_as_one(records: Records, profiles: list[ColumnProfile]) -> tuple[Ints, pa.Array]:
-    """Columns that are compared as one give each record its distinct values, in order."""
+def _as_one(records: Records, profiles: list[ColumnProfile]) -> Cells:
+    """The parts of one value are joined by spaces, and further values as members of a set."""
+
+    def normalised(profile: ColumnProfile) -> Cells:
+        column = records.distinct(profile.name)
+        places, texts = numbered(normalise_column(column, profile))
+        return places[column.codes], texts
+
     if not profiles:
         return np.full(len(records), -1), pa.array([], TYPE)
-    columns = [records.distinct(it.name) for it in profiles]
-    forms = list(map(normalise_column, columns, profiles))
+    profiles = sorted(profiles, key=lambda it: (it.name_part != "given", it.name))
+    parts = [normalised(it) for it in profiles if not (it.in_set or it.other_name_of)]
+    members = [normalised(it) for it in profiles if it.in_set or it.other_name_of]
+    return _joined([_joined(parts, " "), *members] if parts else members, MEMBERS)
+
+
+def _joined(columns: list[Cells], separator: str) -> Cells:
+    """Each record's distinct values in these columns. Members are put in alphabetical order."""
     if len(columns) == 1:
-        return _numbered(forms[0], columns[0].codes)
-    if profiles[0].in_set:  # Each member of a set is one word.
-        forms = [pc.replace_substring(it, " ", "") for it in forms]
-    starts = offsets(np.array(list(map(len, forms))))
-    cells = np.stack([it.codes + first for it, first in zip(columns, starts, strict=False)], axis=1)
-    held, texts = _numbered(pa.concat_arrays([it.cast(TYPE) for it in forms]), cells)
-    held.sort(axis=1)
+        return columns[0]
+    starts = offsets(np.array([len(texts) for _, texts in columns]))
+    places, texts = numbered(pa.concat_arrays([it.cast(TYPE) for _, it in columns]))
+    cells = [np.where(it < 0, -1, it + at) for (it, _), at in zip(columns, starts, strict=False)]
+    held = np.append(places, -1)[np.stack(cells, axis=1)]
+    if separator == MEMBERS:
+        held.sort(axis=1)
     held[:, 1:][held[:, 1:] == held[:, :-1]] = -1
-    parts = [texts.take(pa.array(it, mask=it < 0)).fill_null("") for it in held.T]
-    spaced = pc.binary_join_element_wise(*parts, pa.scalar(" ", TYPE))
-    joined = pc.utf8_trim(pc.replace_substring_regex(spaced, "  +", " "), " ")
-    return _numbered(joined, np.arange(len(records)))
+    rows = pa.LargeListArray.from_arrays(
+        offsets((held >= 0).sum(axis=1)), texts.take(held[held >= 0])
+    )
+    return numbered(pc.binary_join(rows, pa.scalar(separator, TYPE)))
 
 
-def _numbered(forms: pa.Array, cells: Ints) -> tuple[Ints, pa.Array]:
-    """Each cell's place among the distinct forms, or -1 for a blank, and those forms."""
-    if (pc.max(pc.binary_length(forms)).as_py() or 0) > COMPARED_CHARACTERS:
-        forms = pc.utf8_trim_whitespace(pc.utf8_slice_codeunits(forms, 0, COMPARED_CHARACTERS))
-    blank = flags(pc.equal(forms, ""))
-    # Ranks count from 1, and the blank comes first.
-    codes = pc.rank(forms, tiebreaker="dense").to_numpy().astype(np.int32) - 1 - int(blank.any())
-    holders = np.empty(codes.max(initial=-1) + 1, np.int64)
-    holders[codes[~blank]] = np.flatnonzero(~blank)
-    return codes[cells], forms.take(holders)
+def _shortened(texts: pa.Array) -> pa.Array:
+    if (pc.max(pc.binary_length(texts)).as_py() or 0) <= COMPARED_CHARACTERS:
+        return texts
+    return pc.utf8_trim_whitespace(pc.utf8_slice_codeunits(texts, 0, COMPARED_CHARACTERS))
 
 
 def _numbers(texts: pa.Array, kind: Kind) -> Floats:
-    if kind not in (Kind.NUMBER, Kind.DATE, Kind.NAME):
+    if kind is Kind.DATE:
+        fields = r"^(?P<y>\d{4})(?: (?P<m>\d\d))?(?: (?P<d>\d\d))?(?: (?P<h>\d\d)(?P<i>\d\d)\d\d)?$"
+        parts = pd.Series(texts, dtype="str").str.extract(fields).replace("", None).astype(float)
+        parts = parts.fillna({"m": 1, "d": 1, "h": 0, "i": 0}) - [1970, 1, 1, 0, 0]
+        return np.asarray(parts @ [DAYS_A_YEAR, DAYS_A_YEAR / 12, 1, 1 / 24, 1 / 1440])
+    if kind is not Kind.NUMBER:
         return np.full(len(texts), np.nan)
-    if kind is Kind.NAME:
-        endings = [flags(pc.ends_with(texts, f" {word}")) for word in generations()]
-        return np.select(endings, list(generations().values()), np.nan)
     written = pd.Series(texts, dtype="str")
-    written = written.str.slice(0, 4) if kind is Kind.DATE else written
     numbers = pd.to_numeric(written, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
-def _days(texts: pa.Array, kind: Kind) -> Floats:
-    if kind is not Kind.DATE:
-        return np.full(len(texts), np.nan, dtype=np.float32)
-    parts = pd.Series(texts, dtype="str").str.extract(r"^([0-9]{4}) ([0-9]{2}) ([0-9]{2})$")
-    return np.asarray((parts.astype(float) - [1970, 1, 1]) @ [365.25, 30.44, 1], dtype=np.float32)
+def _generations(texts: pa.Array, kind: Kind) -> Ints:
+    if kind is not Kind.NAME:
+        return np.full(len(texts), -1, np.int8)
+    endings = [flags(pc.ends_with(texts, f" {word}")) for word in generations()]
+    return np.select(endings, list(generations().values()), -1).astype(np.int8)
 
 
 def source_numbers(records: Records) -> Ints:

@@ -16,8 +16,8 @@ from resolver.matching.comparing import alignment, trigrams, values
 
 # Empty arguments, of the types that a comparison has.
 _U32, _U64, _I32, _I64, _F32 = (np.zeros(0, kind) for kind in ("u4", "u8", "i4", "i8", "f4"))
-_VALUES = values.Values(_U32, _I64, _I64, _U64, _I32, _U64)
-_WEIGHTS = values.Weights(_F32, _F32, _F32, _F32, _U32, _I64, _F32, _F32)
+_VALUES = values.Values(_U32, _I64, _I64, _U64, _I32, _U32, _U64)
+_WEIGHTS = values.Weights(_F32, _F32, _F32, _F32, _U32, _I64, _F32, _F32, _F32, _F32, _F32)
 
 
 @contextmanager

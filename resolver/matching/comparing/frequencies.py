@@ -4,7 +4,7 @@ Records can be weighted, so that an entity's many records count about once betwe
 otherwise the name of a frequent customer would look like a common name.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -23,6 +23,10 @@ UNSEEN_RECORDS = 300
 FULL_WEIGHT_LENGTH = 60
 # A word that this many entities have recurs as much as any.
 OFTEN = 30
+# A spelling that this many rows use is as established as any.
+MOST_ROWS = 200
+SPREAD_SAMPLE = 2000
+_NONE = np.empty(0, np.uint64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,16 +38,34 @@ class Frequencies:
     trigrams: Floats
     turns: Counts
     """How often each word is all that tells its value from another, as in "Flat 1" and "Flat 2"."""
+    rows: Counts
+    """How many rows hold each value, where a table that has every row twice counts each once."""
+    spread: Floats
+    """For each column, how far apart two different numbers or dates usually are."""
 
     @staticmethod
-    def of(table: Encoded, weights: Floats, exclusive: Ints | None = None) -> "Frequencies":
-        """Count a table whose records have these weights; turns too, given `exclusive` sources."""
-        uses = table.count_values(weights)
-        words, word_uses = table.word_keys(), np.repeat(uses, table.values.word_counts)
-        terms = Counts.of(np.append(table.value_keys(), words), np.append(uses, word_uses))
-        turning = slice(0) if exclusive is None else _takes_turns(table, words, exclusive)
-        turns = Counts.of(words[turning], word_uses[turning])
-        return Frequencies(float(weights.sum()), terms, count_trigrams(table.values, uses), turns)
+    def of(table: Encoded, weights: Floats) -> "Frequencies":
+        """The counts that a search needs, of a table whose records have these weights."""
+        uses = _uses(table, weights)
+        word_uses, none = np.repeat(uses, table.values.word_counts), Counts.of(_NONE, uses[:0])
+        keys = np.append(table.value_keys(), table.word_keys())
+        terms, trigrams = (
+            Counts.of(keys, np.append(uses, word_uses)),
+            count_trigrams(table.values, uses),
+        )
+        return Frequencies(float(weights.sum()), terms, trigrams, none, none, _spreads(table))
+
+    @staticmethod
+    def in_full(table: Encoded, weights: Floats, exclusive: Ints, unit: float) -> "Frequencies":
+        """All the counts, given the `exclusive` sources and how often the rarest rows repeat."""
+        words = table.word_keys()
+        turning = _takes_turns(table, words, exclusive)
+        turns = np.repeat(_uses(table, weights), table.values.word_counts)[turning]
+        return replace(
+            Frequencies.of(table, weights),
+            turns=Counts.of(words[turning], turns),
+            rows=Counts.of(table.value_keys(), _uses(table, None) / unit),
+        )
 
     def information(self, counts: Floats) -> Floats:
         """Minus the log of the chance that a random record outside the pair has the term."""
@@ -57,7 +79,6 @@ class Frequencies:
         keys = table.word_keys()
         counts = self.terms[keys]
         word, turns = self.information(counts), np.minimum((self.turns[keys] - 1) / counts, 1)
-        recurs = np.log(np.minimum(counts, OFTEN)) / np.float32(np.log(OFTEN))
         firms = np.array([it.kind is Kind.ORGANISATION for it in table.profiles], dtype=bool)
         in_firm = np.repeat(firms[table.column], values.word_counts)
         word[in_firm & np.isin(values.word_hash, _legal_form_hashes())] = 0.1
@@ -65,10 +86,39 @@ class Frequencies:
         damping = np.minimum(1, FULL_WEIGHT_LENGTH / np.diff(bounds)) ** 0.75
         trigram = self.information(self.trigrams[slots])
         trigram[0] = 0
-        value = self.information(self.terms[table.value_keys()])
+        holders = self.terms[whole := table.value_keys()]
         return Weights(
-            value, word, trigram, damping.astype(np.float32), trigrams, bounds, recurs, turns
+            self.information(holders),
+            word,
+            trigram,
+            damping.astype(np.float32),
+            trigrams,
+            bounds,
+            _log_share(counts, OFTEN),
+            turns,
+            _log_share(holders, OFTEN),
+            _log_share(self.rows[whole], MOST_ROWS),
+            self.spread,
         )
+
+
+def _log_share(counts: Floats, most: int) -> Floats:
+    return np.asarray(np.log(np.minimum(counts, most)) / np.float32(np.log(most)))
+
+
+def _uses(table: Encoded, weights: Floats | None) -> Floats:
+    held = table.count_values(weights)
+    return held if table.spellings is None else table.spellings.uses(held)
+
+
+def _spreads(table: Encoded) -> Floats:
+    """The median gap between the different numbers or dates of random records, by column."""
+    drawn = scramble(np.arange(2 * SPREAD_SAMPLE * bool(len(table)))) % np.uint64(
+        max(len(table), 1)
+    )
+    one, other = np.split(np.append(table.number, np.nan)[table.codes[drawn]], 2)
+    gaps = [it[it > 0] for it in np.abs(one - other).T]
+    return np.array([np.median(it) if len(it) else 1 for it in gaps], dtype=np.float32)
 
 
 def _takes_turns(table: Encoded, words: Hashes, exclusive: Ints) -> Bools:

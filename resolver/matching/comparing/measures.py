@@ -1,7 +1,7 @@
-"""Measures of two values of one column, each one function under one name.
+"""Measures of two numbers or dates of one column, each one function under one name.
 
-A measure is the same whichever value comes first, lies between about 0 and 1, and is 0 where it
-does not apply. docs/adding-a-comparison.md shows how to add one.
+A measure is the same whichever value comes first, and lies between about 0 and 1.
+docs/adding-a-comparison.md shows how to add one.
 """
 
 from collections.abc import Callable
@@ -10,55 +10,54 @@ from functools import cached_property
 
 import numpy as np
 
-from resolver.core.arrays import Floats, Ints
-from resolver.matching.comparing.encoding import Encoded
+from resolver.core.arrays import Bools, Floats
+from resolver.matching.comparing.encoding import DAYS_A_YEAR
+
+# Two values can be this many powers of ten nearer than those of two random records.
+POWERS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class ValuePairs:
-    """Pairs of a table's values, by their numbers. Neither value is blank."""
+class NumberPairs:
+    """Pairs of numbers. A date is a number of days."""
 
-    table: Encoded
-    one: Ints
-    other: Ints
-
-    @cached_property
-    def numbers(self) -> Floats:
-        """Two rows: each value as a number or a year, or NaN."""
-        return np.asarray(self.table.number[np.stack([self.one, self.other])])
+    one: Floats
+    other: Floats
+    is_date: Bools
+    spread: Floats
+    """How far apart two different values of the pair's column usually are."""
 
     @cached_property
     def gap(self) -> Floats:
-        return np.asarray(np.abs(self.numbers[0] - self.numbers[1]))
+        return np.asarray(np.abs(self.one - self.other))
 
 
-def near_in_ratio(pairs: ValuePairs) -> Floats:
-    size = np.abs(pairs.numbers).sum(axis=0) + 1e-9
-    return np.asarray(np.nan_to_num(1 / (1 + 10 * pairs.gap / size)))
+def near_in_ratio(pairs: NumberPairs) -> Floats:
+    size = np.abs(pairs.one) + np.abs(pairs.other) + 1e-9
+    return np.asarray(~pairs.is_date / (1 + 10 * pairs.gap / size))
 
 
-def near_in_difference(pairs: ValuePairs) -> Floats:
-    return np.nan_to_num(1 / (1 + pairs.gap / 2))
+def near_in_difference(pairs: NumberPairs) -> Floats:
+    return np.asarray(1 / (1 + pairs.gap / np.where(pairs.is_date, 2 * DAYS_A_YEAR, 2)))
 
 
-def numbers_differ(pairs: ValuePairs) -> Floats:
+def numbers_differ(pairs: NumberPairs) -> Floats:
     return (pairs.gap > 0).astype(np.float32)
 
 
-def very_near_in_ratio(pairs: ValuePairs) -> Floats:
-    near = near_in_ratio(pairs)
-    return np.asarray(near / (near + 30 * (1 - near)))
+def near_in_days(pairs: NumberPairs) -> Floats:
+    return np.asarray(pairs.is_date / (1 + pairs.gap / 14))
 
 
-def near_in_days(pairs: ValuePairs) -> Floats:
-    days = np.abs(pairs.table.day[pairs.one] - pairs.table.day[pairs.other])
-    return np.asarray(np.nan_to_num(1 / (1 + days / 14)))
+def nearer_than_chance(pairs: NumberPairs) -> Floats:
+    powers = np.log10(pairs.spread / np.maximum(pairs.gap, pairs.spread / 10**POWERS))
+    return np.asarray(np.maximum(powers, 0) / POWERS)
 
 
-MEASURES: dict[str, Callable[[ValuePairs], Floats]] = {
+MEASURES: dict[str, Callable[[NumberPairs], Floats]] = {
     "near in ratio": near_in_ratio,
     "near in difference": near_in_difference,
     "numbers differ": numbers_differ,
-    "very near in ratio": very_near_in_ratio,
     "near in days": near_in_days,
+    "nearer than chance": nearer_than_chance,
 }

@@ -8,7 +8,7 @@ import numpy as np
 
 from resolver.core.arrays import Floats, Ints
 from resolver.core.compiled import inner, kernel, prefetch
-from resolver.matching.comparing.values import SPACE, Values, Weights
+from resolver.matching.comparing.values import SPACE, UNSPACED, Values, Weights
 
 SLOT_BITS = 18
 SLOTS = 1 << SLOT_BITS
@@ -40,10 +40,14 @@ TURNS_MISSING = SIDE.index("turns missing")
 
 
 @inner
-def _slot(chars: Ints, at: int) -> int:
-    """The slot that the trigram around a character hashes to; 0 for a space."""
+def slot(chars: Ints, at: int, end: int) -> int:
+    """The slot that the trigram around a character hashes to; 0 for a space.
+
+    A character that is a word by itself is taken with the next one, unless the value ends there.
+    """
+    after = at + 1 + (UNSPACED[0] <= chars[at] <= UNSPACED[1] and at + 2 < end)
     mixed = np.int64(chars[at - 1]) * 1000003 + np.int64(chars[at])
-    mixed = (mixed * 998244353 + np.int64(chars[at + 1])) * 0x2545F4914F6CDD1D
+    mixed = (mixed * 998244353 + np.int64(chars[after])) * 0x2545F4914F6CDD1D
     return 0 if chars[at] == SPACE else max(int((mixed >> 40) & (SLOTS - 1)), 1)
 
 
@@ -51,7 +55,7 @@ def _slot(chars: Ints, at: int) -> int:
 def _count(chars: Ints, bounds: Ints, uses: Floats, counts: Floats) -> None:
     for value in range(len(uses)):
         for at in range(bounds[value] + 1, bounds[value + 1]):
-            counts[_slot(chars, at)] += uses[value]
+            counts[slot(chars, at, bounds[value + 1])] += uses[value]
 
 
 def count_trigrams(values: Values, uses: Floats) -> Floats:
@@ -62,13 +66,14 @@ def count_trigrams(values: Values, uses: Floats) -> Floats:
 
 
 @kernel
-def _number(chars: Ints, number: Ints, trigrams: Ints, slots: Ints) -> int:
+def _number(chars: Ints, bounds: Ints, number: Ints, trigrams: Ints, slots: Ints) -> int:
     count = 1
-    for at in range(1, len(chars) - 1):
-        slot = _slot(chars, at)
-        if not number[slot] and slot:
-            number[slot], slots[count], count = count, slot, count + 1
-        trigrams[at] = number[slot]
+    for value in range(len(bounds) - 1):
+        for at in range(bounds[value] + 1, bounds[value + 1]):
+            place = slot(chars, at, bounds[value + 1])
+            if not number[place] and place:
+                number[place], slots[count], count = count, place, count + 1
+            trigrams[at] = number[place]
     return count
 
 
@@ -76,7 +81,7 @@ def number_trigrams(values: Values) -> tuple[Ints, Ints]:
     """A number for the trigram around each character, 0 for a space, and each number's slot."""
     number, slots = np.zeros((2, SLOTS), dtype=np.uint32)
     trigrams = np.zeros(len(values.chars), dtype=np.uint32)
-    return trigrams, slots[: _number(values.chars, number, trigrams, slots)]
+    return trigrams, slots[: _number(values.chars, values.bounds, number, trigrams, slots)]
 
 
 @inner

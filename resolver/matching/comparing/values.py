@@ -7,13 +7,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from resolver.core.arrays import Floats, Ints, offsets
 from resolver.core.compiled import kernel
+from resolver.matching.comparing.sounds import sound_of
 
 Hashes = NDArray[np.uint64]
 SPACE = 32
+# The Chinese and Japanese characters lie between these. Each is a word, as no space parts them.
+UNSPACED = (0x2E80, 0x9FFF)
 
 
 class Values(NamedTuple):
@@ -28,6 +33,7 @@ class Values(NamedTuple):
     word_hash: Hashes
     word_digits: Ints
     """How many digits each word holds."""
+    word_sound: Ints
     value_hash: Hashes
     """A hash of the value without its spaces."""
 
@@ -57,6 +63,18 @@ class Weights(NamedTuple):
     """For each word, from 0 if one entity has it to 1 if many do. A typo seldom recurs."""
     turns: Floats
     """For each word, the share of its values that another value equals in all but this word."""
+    value_recurs: Floats
+    """As `recurs`, for each value."""
+    value_rows: Floats
+    """For each value, from 0 if one row has it to 1 if many do, of however few entities."""
+    spread: Floats
+    """For each column, how far apart two different numbers or dates usually are."""
+
+
+def spaced_out(texts: pa.Array) -> pa.Array:
+    """Normalised texts with each character of a script without spaces as a word."""
+    apart = pc.replace_substring_regex(texts, f"([{chr(UNSPACED[0])}-{chr(UNSPACED[1])}])", r" \1 ")
+    return pc.utf8_trim(pc.replace_substring_regex(apart, "  +", " "), " ")
 
 
 def pack(texts: Sequence[str]) -> Values:
@@ -67,20 +85,15 @@ def pack(texts: Sequence[str]) -> Values:
     lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
     first_word = np.searchsorted(gaps, offsets(lengths + 1))
     word_hash, value_hash = np.empty(len(gaps) - 1, np.uint64), np.empty(len(texts), np.uint64)
-    digits = np.zeros(len(word_hash), dtype=np.int32)
-    _hash(chars, gaps, first_word, word_hash, digits, value_hash)
-    return Values(chars, gaps, first_word, word_hash, digits, value_hash)
+    digits, sounds = np.zeros(len(word_hash), np.int32), np.zeros(len(word_hash), np.uint32)
+    values = Values(chars, gaps, first_word, word_hash, digits, sounds, value_hash)
+    _hash(values)
+    return values
 
 
 @kernel
-def _hash(
-    chars: NDArray[np.uint32],
-    gaps: Ints,
-    first_word: Ints,
-    word_hash: Hashes,
-    digits: Ints,
-    value_hash: Hashes,
-) -> None:
+def _hash(values: Values) -> None:
+    chars, gaps, first_word, word_hash, digits, sounds, value_hash = values
     seed, prime = np.uint64(0xCBF29CE484222325), np.uint64(0x9E3779B97F4A7C15)
     shift = np.uint64(29)
     for value in range(len(value_hash)):
@@ -92,5 +105,5 @@ def _hash(
                 part = (part ^ (part >> shift) ^ char) * prime
                 whole = (whole ^ (whole >> shift) ^ char) * prime
                 digits[word] += 48 <= chars[at] <= 57
-            word_hash[word] = part
+            word_hash[word], sounds[word] = part, sound_of(chars, gaps[word] + 1, gaps[word + 1])
         value_hash[value] = whole

@@ -15,7 +15,6 @@ from resolver.matching.candidates.pairs import Pairs
 COSINE_SCALE, COSINE_MIDDLE = 14, 0.6
 NO_RIVAL = -10.0
 PERCENTS = np.arange(101)
-_AROUND = np.array([[-1], [0], [1]], dtype=np.float32)
 
 
 def cosine_odds(cosine: Floats) -> Floats:
@@ -85,32 +84,21 @@ class Neighbourhoods:
         _multiply(likely.indptr, likely.indices, likely.data, left, right, shared)
         others = np.maximum(self.degree[records] - expit(odds), 0)
         at_ends = {
-            "margin": np.arcsinh(margins / 2),
-            "rival": (odds - margins) / 6,
+            "margin": margins,
             "share": np.exp(np.minimum(odds - np.log(self.mass[ends]), 0)),
-            "lift": (odds - self.mean[ends]) / 6,
-            "others": np.log1p(others),
+            "lift": odds - self.mean[ends],
             "others shared": (shared + 0.2) / (others + 0.4),
         }
-        order, percentile = np.argsort(odds), np.empty((3, len(odds)), dtype=np.float32)
-        percentile[:, order] = np.searchsorted(self.tops, odds[order] + _AROUND) / 101
-        features = {
-            "log-odds": odds / 4,
-            "shared": np.log1p(shared),
-            "percentile": percentile[1],
-            "density": np.sqrt(percentile[2] - percentile[0]),
-        }
-        # Against a reference, only the other record has to choose.
+        features = {"log-odds": odds, "shared": shared}
+        # Any number of records may join a row of a reference, so only the other end has a contest.
         listed = self.pairs.exclusive[records] >= 0
-        choosing = listed[::-1] & ~listed
-        for name, both in at_ends.items():
-            both = both * (left != right)
+        chosen = listed & ~listed[::-1]
+        for name, own in at_ends.items():
+            both = np.where(chosen, own[::-1], own)
             features[f"least {name}"], features[f"most {name}"] = (
                 np.minimum(*both),
                 np.maximum(*both),
             )
-            if name in ("margin", "share", "lift"):
-                features[f"{name} against a reference"] = (both * choosing).sum(axis=0)
         return features
 
 

@@ -1,6 +1,5 @@
-"""The small networks of the default model. They are kept as plain numbers, never pickled."""
+"""The evidence network, which scores a pair by its values. It is kept as plain numbers."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from resolver.core.arrays import Floats, Ints
 from resolver.core.compiled import kernel
+from resolver.matching.estimating.agreement import Inputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,10 +15,6 @@ class Network:
     """Dense layers with ReLU between them. A layer's last row is its bias."""
 
     layers: tuple[Floats, ...]
-
-    @property
-    def inputs(self) -> int:
-        return len(self.layers[0]) - 1
 
     def __call__(self, features: Floats) -> Floats:
         values: Floats = features.astype(np.float32, copy=False)
@@ -33,41 +29,6 @@ class Network:
     @staticmethod
     def from_list(layers: list[Any]) -> "Network":
         return Network(tuple(np.array(layer, dtype=np.float32, ndmin=2) for layer in layers))
-
-
-@dataclass(frozen=True, eq=False)
-class NamedNetwork:
-    """A network with one output that reads features by name. It ignores those that are new."""
-
-    names: tuple[str, ...]
-    network: Network
-
-    def __call__(self, features: Mapping[str, Floats]) -> Floats:
-        if gone := [name for name in self.names if name not in features]:
-            raise LookupError(f"The pretrained weights read {gone}, which no longer exist.")
-        return self.network(np.array([features[it] for it in self.names], np.float32).T)[:, 0]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"features": list(self.names), "layers": self.network.to_list()}
-
-    @staticmethod
-    def from_dict(data: Mapping[str, Any]) -> "NamedNetwork":
-        return NamedNetwork(tuple(data["features"]), Network.from_list(data["layers"]))
-
-
-@dataclass(frozen=True, eq=False)
-class Inputs:
-    """What a `PairNetwork` reads: cells, what the table says about them, and whole pairs."""
-
-    pair: Ints
-    column: Ints
-    level: Ints
-    cells: Floats
-    odds: Floats
-    """What each level of agreement means in each column."""
-    columns: Floats
-    """A description of each column."""
-    whole: Floats
 
 
 @dataclass(frozen=True, eq=False)

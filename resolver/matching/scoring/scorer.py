@@ -10,16 +10,28 @@ from resolver.matching.comparing import alignment, trigrams
 from resolver.matching.comparing.comparisons import (
     BOTH,
     MOST_FOUND,
+    NEAR_IN_DAYS,
     NEAR_IN_RATIO,
     Comparer,
     Comparisons,
 )
-from resolver.matching.scoring.agreement import AgreementRates
+from resolver.matching.estimating.agreement import AgreementRates
 from resolver.matching.scoring.network import PairNetwork
 
 COLUMN_TERMS = ("agreement", "equal", "conflict", "numbers in conflict", "near", "found anywhere")
 WHOLE_TERMS = ("bias", "log-odds", "cosine", "least covered", "most covered", "numbers", "missing")
-SCORE = ("log-odds", "correction", "surprise", "exact", "cosine", "conflict")
+SCORE = (
+    "log-odds",
+    "correction",
+    "surprise",
+    "exact",
+    "cosine",
+    "conflict",
+    "shared",
+    "weight",
+    "least rows",
+    "most rows",
+)
 ODDS, SHIFT = range(2)
 
 
@@ -31,7 +43,7 @@ def column_terms(compared: Comparisons) -> Floats:
         cells[:, alignment.EQUAL] - both / 2,
         -np.minimum(cells[:, alignment.CONFLICT], 1.5),
         -np.minimum(cells[:, alignment.NUMBERS_IN_CONFLICT] * 2, 1),
-        np.maximum(cells[:, NEAR_IN_RATIO], cells[:, alignment.FEW_EDITS]) - both / 2,
+        cells[:, [NEAR_IN_RATIO, NEAR_IN_DAYS, alignment.FEW_EDITS]].max(axis=1) - both / 2,
         (cells[:, MOST_FOUND] - 0.5) * both,
     ]
     return np.stack(terms, axis=1)
@@ -69,11 +81,11 @@ class Correction:
 
 @dataclass(frozen=True, eq=False)
 class PairScorer:
-    """The default network, given a table's agreement rates, and corrected by any labels."""
+    """The mean of the evidence networks, given a table's agreement rates, and any correction."""
 
     comparer: Comparer
     rates: AgreementRates
-    network: PairNetwork
+    networks: tuple[PairNetwork, ...]
     correction: Correction
 
     @property
@@ -82,7 +94,8 @@ class PairScorer:
 
     def log_odds(self, compared: Comparisons) -> tuple[Floats, Floats]:
         """The network's log-odds for these pairs, and the correction to add to them."""
-        odds = self.network(self.rates.inputs(compared, np.empty((len(compared), 0))))
+        inputs = self.rates.inputs(compared)
+        odds = np.mean([network(inputs) for network in self.networks], axis=0)
         shift = np.zeros(len(odds), dtype=np.float32)
         if self.correction.columns:
             weights = self.correction.matrix(self.names)[compared.column]

@@ -214,7 +214,7 @@ def _matched(
     """Records that are about to be removed still count, so a successor can take over their id."""
     current, records = state.clustering, update.records(state, batch)
     progress("Finding the entities near them", 0.3)
-    asking, found = neighbours(state, matcher, records, without=rematched)
+    _, found = neighbours(state, matcher, records, without=rematched)
     near = np.setdiff1d(current.members(current.entity[np.append(found, rematched)]), batch)
     known, going = update.records(state, near), np.isin(near, update.removed)
     if known.sources is not None:
@@ -223,11 +223,7 @@ def _matched(
 
     progress("Placing them", 0.5)
     unlisted = [row for it in state.ledger.decisions if it.unlisted for row in it.together]
-    staying = np.isin(found, near)
-    nearest = asking[staying], np.searchsorted(near, found[staying])
-    placement = matcher.place(
-        records, known, known_labels, np.flatnonzero(np.isin(near, unlisted)), nearest
-    )
+    placement = matcher.place(records, known, known_labels, np.flatnonzero(np.isin(near, unlisted)))
     founders = placement.labels >= len(numbers)
     homes = np.empty(len(batch), dtype=np.int64)
     homes[~founders] = numbers[placement.labels[~founders]]

@@ -156,8 +156,7 @@ def _reason(
     found = matcher.explain(left, right)
     alike = found.probability >= state.settings.threshold
     if not cause and together and not alike:
-        cause = causes.slip(left, right, state.profiles) if not state.content.is_text else ""
-        cause = cause or "Together through the entity's other records."
+        cause = "Together through the entity's other records."
     if not cause and not together and alike:
         cause = "Kept apart because their entities differ as wholes."
     sentence = f"{cause} {found.sentence}".strip()

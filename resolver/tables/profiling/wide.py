@@ -17,7 +17,7 @@ MOST_FLAGS = 6
 # A flag is a well-filled category or number on which any two records agree this often.
 FLAG_AGREEMENT = 0.03
 _PLAIN = (Kind.CATEGORY, Kind.NUMBER)
-_REASON = "The table is wide, and other columns say more. You can still choose to compare it."
+REASON = "The table is wide, and other columns say more. You can still choose to compare it."
 
 
 def narrowed(
@@ -34,10 +34,14 @@ def narrowed(
             flag = plain and filled >= 0.5 and agreement >= FLAG_AGREEMENT
             ranked.append((plain, round(filled * (agreement - 1), 9), profile.name, flag))
     ranked.sort()
+    # Dozens of timestamps never repeat, and would otherwise crowd out a name and an address.
+    dates = {it.name for it in profiles if it.kind is Kind.DATE}
+    spare = [name for *_, name, _ in ranked if name in dates][MOST_FLAGS:]
+    ranked.sort(key=lambda it: it[2] in spare)
     flags = [name for *_, name, flag in ranked if flag]
     # A table of nothing but flags has nothing else to go by.
     dropped = set(flags[MOST_FLAGS:]) if len(flags) < len(ranked) else set()
     dropped.update([name for *_, name, _ in ranked if name not in dropped][MOST_COMPARED:])
     return tuple(
-        replace(it, evidence=False, reason=_REASON) if it.name in dropped else it for it in profiles
+        replace(it, evidence=False, reason=REASON) if it.name in dropped else it for it in profiles
     )

@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from resolver.core.workers import Threads
+from resolver.matching.candidates.finding import find_pairs
 from resolver.matching.candidates.pairs import Copies, Pairs
 from resolver.matching.candidates.search import NEEDED
 from resolver.matching.candidates.vectors import cosines, vectors
 from resolver.matching.scoring.neighbourhood import Neighbourhoods
-from resolver.pipeline.preparing import find_pairs
-from resolver.pipeline.workers import Threads
 from tests.matching.comparing.test_alignment import comparer
 
 PHRASES = st.lists(st.sampled_from(["ash", "ashe", "oak", "elm 7", "larch " * 14]), max_size=3)
@@ -44,5 +44,5 @@ def test_a_pair_knows_its_rivals_and_the_records_that_both_ends_match():
     context = Neighbourhoods.of(pairs, np.array([3.0, 0, 0, -5]))
     assert context.margins(slice(None)).tolist() == [[3, -3, -3, -5], [3, 0, 0, 5]]
     sure = 1 / (1 + np.exp(-3))
-    shared = np.expm1(context.features(slice(None))["shared"])
+    shared = context.features(slice(None))["shared"]
     assert shared == pytest.approx([0.25, sure / 2, sure / 2, 0])

@@ -1,35 +1,23 @@
-"""Agglomerate a table: connected components independently, then again on the entities."""
+"""Agglomerate a table: its connected components independently, on any workers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit, logit
 
 from resolver.clustering.agglomerate import BATCHED, SUREST, Search, agglomerate
-from resolver.clustering.features import RECORDS_CANONICALIZED, MergeScorer
-from resolver.clustering.proposals import Edges, Proposals, Scorer
-from resolver.clustering.spellings import Spellings
+from resolver.clustering.proposals import Proposals, Scorer
 from resolver.constraints import Constraints
 from resolver.constraints.cuts import links_cut
 from resolver.core.arrays import Bools, Floats, Ints, offsets, stable_order
 from resolver.core.links import Links, Merges, components
-from resolver.matching.comparing.encoding import Encoded
-from resolver.matching.scoring.scorer import ODDS, SHIFT
-from resolver.pipeline.fitted_table import FittedTable
-from resolver.pipeline.preparing import find_pairs
-from resolver.pipeline.scoring import Scored, screen_and_score
-from resolver.pipeline.stages import Stages
-from resolver.pipeline.workers import Workers
+from resolver.core.workers import Workers
 
 # Each round of a task has a fixed cost, so a table is cut into few tasks, of a bounded size.
 TASKS, LEAST_LINKS, MOST_LINKS = 12, 40_000, 200_000
 # Merges are worked out down to this probability, so that looser settings can be previewed.
 FLOOR = 0.05
-# Entities search again, the largest first: those of at least this many records, and this many.
-LEAST_SIZE_AGAIN, MOST_AGAIN = 2, 30_000
-LEAST_CHANCE_AGAIN = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,37 +141,6 @@ def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> Links:
     return merges.renumbered(part.rows)
 
 
-def cluster(
-    scorer: MergeScorer,
-    agglomerate: Clusterer,
-    links: Links,
-    floor: float,
-    workers: Workers,
-    stage: Stages,
-) -> tuple[Links, Merges]:
-    """Merge along the links, and go on with those that entities propose. Returns all the links."""
-    with stage("joint") as advance:
-        cut = agglomerate.cut(links, workers)
-        merges = agglomerate(links.take(~cut) if cut.any() else links, 0.5, workers, advance)
-    with stage("again") as advance:
-        labels = merges.labels_at(0)
-        links = Links.join(
-            [links, entity_links(scorer, labels, links, agglomerate.exclusive, workers)]
-        )
-        return links, agglomerate(links.between(labels), floor, workers, advance, merges)
-
-
-def with_counts(
-    fitted: FittedTable, scored: Scored, scorer: Scorer, table: Encoded
-) -> tuple[Scored, Scorer]:
-    """The pair scores and the merge scorer, revised if the table is one column that repeats."""
-    if not fitted.counts_tell:
-        return scored, scorer
-    spellings = Spellings.of(table, scored.pairs)
-    odds = spellings.revised(scored.pairs, scored.odds + scored.shift) - scored.shift
-    return replace(scored, odds=odds), spellings.scorer(scorer)
-
-
 def with_copies(merges: Merges, followers: Links, bound: Bools | bool = False) -> Merges:
     """The merges, and each copy joined to its record: no less surely than anything else is.
 
@@ -195,34 +152,3 @@ def with_copies(merges: Merges, followers: Links, bound: Bools | bool = False) -
     chance = np.minimum(np.maximum(followers.probability, surest[followers.left]), SUREST)
     joined = Links.join([replace(followers, probability=np.where(bound, 1, chance)), merges])
     return Merges(joined.left, joined.right, joined.probability, merges.count)
-
-
-def entity_links(
-    scorer: MergeScorer, labels: Ints, known: Links, exclusive: Ints, workers: Workers
-) -> Links:
-    """New links that the canonical records of entities propose, between their first records."""
-    features = scorer.features
-    table, pair_scorer = features.canonicalize.table, features.scorer
-    sizes = np.bincount(labels)
-    least = max(LEAST_SIZE_AGAIN, np.sort(sizes)[::-1][MOST_AGAIN:].max(initial=0) + 1)
-    # Two entities that each hold over half of the exclusive sources must share one.
-    sources = len(np.unique(exclusive[exclusive >= 0]))
-    held = np.bincount(labels, exclusive >= 0, len(sizes))
-    large = np.flatnonzero((sizes >= least) & (2 * held <= sources))
-    none = Edges.of(Links.join([]))
-    clusters = Proposals(stable_order(labels), offsets(sizes), large, large, none)
-    codes = features.canonicalize(*clusters.records(large, RECORDS_CANONICALIZED), len(large))
-    no_sources = np.full(len(large), -1)
-    entities = replace(table, codes=codes, sources=no_sources)
-    pairs = find_pairs(entities, lambda: pair_scorer.comparer.weights, no_sources, workers)
-    found = pairs.copies.spread(Links(pairs.left, pairs.right, pairs.cosine))
-    tied = Edges.of(known.take(known.probability >= LEAST_CHANCE_AGAIN).between(labels)).contracted(
-        labels
-    )
-    keys = large[found.left] * len(labels) + large[found.right]
-    found = found.take(~pd.Index(keys).isin(tied.left * len(labels) + tied.right))
-    candidates = found.left, found.right, found.probability
-    worth, scores, _ = screen_and_score(pair_scorer, codes, candidates, workers)
-    found = replace(found.take(worth), probability=expit(scores[:, ODDS] + scores[:, SHIFT]))
-    found = found.take(found.probability >= LEAST_CHANCE_AGAIN)
-    return found.renumbered(clusters.members[clusters.starts[large]])

@@ -1,13 +1,15 @@
 """A table's agreement rates: how often each column agrees among matches, near misses and
 random pairs. The first and the last are Fellegi and Sunter's m and u probabilities.
 
-This is one step of their estimation, from soft labels. It is how the same disagreement comes to
-count for much in one table and for little in another.
+They are how the same disagreement comes to count for much in one table and for little in another.
+Matches are guessed in two ways, neither of which uses a fitted weight: by the cosine of whole
+records, and for each column by what all the other columns share.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.compiled import kernel
@@ -15,14 +17,15 @@ from resolver.matching.comparing.alignment import CONFLICT, COSINE, EQUAL, SIMIL
 from resolver.matching.comparing.comparisons import (
     BLANK,
     COMPATIBLE,
+    LEAST_ROWS,
     LEVELS,
+    MOST_ROWS,
     PARTLY_ALIKE,
     SAME,
     SERIAL,
     Comparisons,
 )
 from resolver.matching.comparing.encoding import Encoded
-from resolver.matching.scoring.network import Inputs
 
 # Listed here, not taken from `Kind`: the pretrained weights depend on the order.
 KINDS = "name organisation address date number code phone email category list text".split()  # noqa: SIM905
@@ -30,32 +33,39 @@ KINDS = "name organisation address date number code phone email category list te
 AMONG_MATCHES = 6 * np.array([0.62, 0.1, 0.12, 0.01, 0.06, 0.04, 0.05])
 AMONG_NEAR_MISSES = 6 * np.array([0.2, 0.04, 0.06, 0.04, 0.06, 0.2, 0.4])
 AMONG_RANDOM_PAIRS = 2 * np.array([0.01, 0.01, 0.02, 0.01, 0.03, 0.12, 0.8])
-# What `AgreementRates.table` holds. Matches are as first guessed.
-TABLE = (
-    "size",
-    "exclusive sources",
-    "matches",
-    "matches a record",
-    "best pairs that match",
-    "doubt about best pairs",
-    "cosine of matches",
-    "spread of that cosine",
-    "cosine of false best pairs",
-)
+# How much each level in another column, and last a blank, speaks against a match.
+DOUBT = np.array([0, 0.2, 0.1, 2, 2, 3, 3, 0.7])
+# A match shares this many nats more than it takes to pick one record of the table.
+BEYOND_CHANCE = 2
 POOLED = [EQUAL, COSINE, CONFLICT]
 # The logs that `AgreementRates.odds` holds for each level of agreement in each column.
 FACTS = (
     "matches against random pairs",
     "matches against near misses",
     "share of matches",
-    "share of otherwise agreeing matches",
+    "share of pairs that agree in all else",
 )
-IF_ALL_ELSE_AGREES = FACTS.index("share of otherwise agreeing matches")
+IF_ALL_ELSE_AGREES = FACTS.index("share of pairs that agree in all else")
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """What the evidence network reads: cells, what the table says about them, and whole pairs."""
+
+    pair: Ints
+    column: Ints
+    level: Ints
+    cells: Floats
+    odds: Floats
+    """What each level of agreement means in each column."""
+    columns: Floats
+    """A description of each column."""
+    whole: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class AgreementRates:
-    """What the pair networks are told about the table."""
+    """What the evidence network is told about the table."""
 
     columns: Floats
     """A description of each column."""
@@ -68,10 +78,10 @@ class AgreementRates:
     groups: Ints
     """Each column's kind, as a position in `KINDS`; one past the last for a family name."""
     table: Floats
-    """The `TABLE` figures; the size is `log(distinct records) / 6 - 1`."""
+    """`log(distinct records) / 6 - 1`, and whether a source lists each entity once."""
 
     def summary(self, compared: Comparisons) -> Floats:
-        """For each pair, its surprise, and the `POOLED` measures averaged over its columns.
+        """For each pair, the figures of `SCORE` from its surprise on.
 
         The surprise is how unlike this table's matches its outright disagreements are.
         """
@@ -81,7 +91,16 @@ class AgreementRates:
         surprises[:, :SERIAL] = 0
         surprise = np.bincount(pair, surprises[column, level], len(compared))
         pooled = self.pooled(pair, column, compared.cells[filled[:, None], POOLED], len(compared))
-        return np.hstack([surprise[:, None], pooled], dtype=np.float32)
+        own = self.independence[column]
+        shared = np.bincount(pair, own * compared.shared[filled], len(compared)) - 6 * (
+            self.table[0] + 1
+        )
+        weight = np.bincount(pair, 3 * own * self.odds[column, level, 0], len(compared))
+        # In a table of one column, the counts of two spellings are all the context that there is.
+        rows = np.zeros((len(compared), 2))
+        if len(self.columns) == 1:
+            rows[pair] = compared.cells[filled[:, None], [LEAST_ROWS, MOST_ROWS]]
+        return np.column_stack([surprise, pooled, shared, weight, rows]).astype(np.float32)
 
     def pooled(self, pair: Ints, column: Ints, values: Floats | Bools, count: int) -> Floats:
         """Average the rows of `values` for each of `count` pairs, by their columns' importance."""
@@ -89,8 +108,8 @@ class AgreementRates:
         sums = [np.bincount(pair, weight * it, count) for it in values.T]
         return np.asarray((sums / (np.bincount(pair, weight, count) + 1e-6)).T)
 
-    def inputs(self, compared: Comparisons, extra: Floats) -> Inputs:
-        """The networks' view of these comparisons, with `extra` features for each pair."""
+    def inputs(self, compared: Comparisons) -> Inputs:
+        """The network's view of these comparisons."""
         pair, column, level, count = compared.pair, compared.column, compared.level, len(compared)
         sums = np.zeros((count, self.odds.shape[2] + 3), dtype=np.float32)
         by_kind = np.zeros((count, 2 * (len(KINDS) + 1)), dtype=np.float32)
@@ -104,7 +123,6 @@ class AgreementRates:
             np.arcsinh(sums[:, :-1] / 2),
             by_kind,
             beyond_chance,
-            extra,
             table,
         ]
         whole = np.hstack(parts, dtype=np.float32)
@@ -140,26 +158,26 @@ def _sum_up(
 
 
 def observe(
-    table: Encoded,
-    distinct: Bools,
-    sample: Comparisons,
-    match: Floats,
-    random_pairs: Comparisons,
-    facts: Floats,
+    table: Encoded, sample: Comparisons, alike: Floats, random_pairs: Comparisons, linking: bool
 ) -> AgreementRates:
-    """Learn rates from candidate pairs with their chance of a `match`, and from random pairs."""
-    count = len(table.profiles)
+    """The rates of distinct records, from candidates that look this `alike` and random pairs."""
+    count, size = len(table.profiles), np.log(max(len(table), 1))
+    independence = _independence(sample.grid(SIMILARITY, count), alike, random_pairs)
+    own = independence[sample.column] * sample.shared
+    # Where common values meet by chance, a high cosine alone is no sign of a match.
+    beyond = np.bincount(sample.pair, own, len(sample)) - size - BEYOND_CHANCE
+    match = alike * expit(beyond)
     matches = _shares(sample, match[sample.pair], count, AMONG_MATCHES)
-    clean = _shares(sample, _if_otherwise_clean(sample, match, matches), count, AMONG_MATCHES)
+    otherwise = expit(beyond[sample.pair] - own) * _agrees_elsewhere(sample, matches)
+    clean = _shares(sample, otherwise, count, AMONG_MATCHES)
     missed = (1 - match) * sample.whole[:, 0] ** 2 * 3
     near = _shares(sample, missed[sample.pair], count, AMONG_NEAR_MISSES)
     random = _shares(random_pairs, np.ones(len(random_pairs.pair)), count, AMONG_RANDOM_PAIRS)
     odds = np.zeros((count, len(LEVELS) + 1, len(FACTS)), dtype=np.float32)
     odds[:, :-1] = np.log(np.stack([matches / random, matches / near, matches, clean], axis=2)) / 3
-    independence = _independence(sample.grid(SIMILARITY, count), match, random_pairs)
     paired = np.bincount(sample.column, sample.both * match[sample.pair], count)
     paired = (paired + 1) / (match.sum() + 2)
-    uses = table.count_values(distinct * 1.0)
+    uses = table.count_values()
     filled = np.bincount(table.column, uses, count)
     collisions = (np.bincount(table.column, uses * (uses - 1.0), count) + 0.5) / (filled**2 + 1)
     words = np.bincount(table.column, uses * table.values.word_counts, count) / (filled + 1e-9)
@@ -167,7 +185,12 @@ def observe(
     described = [
         *([it.kind == kind for it in table.profiles] for kind in KINDS),
         *([it.name_part == part for it in table.profiles] for part in ("given", "family")),
-        filled / max(distinct.sum(), 1),
+        filled / max(len(table), 1),
+        np.bincount(table.column, uses == 1, count) / (filled + 1),
+        np.arcsinh(
+            20 * np.bincount(sample.column, otherwise * sample.both, count) / (len(sample) + 20)
+        )
+        / 2,
         -np.log(collisions) / 8,
         np.log1p(words) / 2,
         independence,
@@ -191,7 +214,7 @@ def observe(
         independence,
         importance,
         np.array(groups, dtype=int),
-        facts.astype(np.float32),
+        np.array([size / 6 - 1, linking], dtype=np.float32),
     )
 
 
@@ -199,16 +222,15 @@ def _kind(kind: str) -> int:
     return KINDS.index(kind if kind in KINDS else "code")
 
 
-def _if_otherwise_clean(sample: Comparisons, match: Floats, matches: Floats) -> Floats:
-    """For each cell, its pair's chance of a match, kept only if the other columns bear it out.
+def _agrees_elsewhere(sample: Comparisons, matches: Floats) -> Floats:
+    """For each cell, from 1 if its pair disagrees in no other reliable column, towards 0.
 
-    Slips in different columns are about independent, while relatives differ in several columns
-    at once. So the pairs that disagree nowhere else show a column's true rate of slips.
+    Typing errors in different columns are about independent, while relatives differ in several
+    columns at once. So the pairs that disagree nowhere else show a column's true rate of errors.
     """
-    level, reliable = sample.level, np.square(matches[:, :SERIAL].sum(axis=1))[sample.column]
-    doubt = reliable * np.array([0, 0.2, 0.1, 2, 2, 3, 3, 0.7])[level]
+    doubt = np.square(matches[:, :SERIAL].sum(axis=1))[sample.column] * DOUBT[sample.level]
     elsewhere = np.bincount(sample.pair, doubt, len(sample))[sample.pair] - doubt
-    return np.asarray(match[sample.pair] * np.exp(-elsewhere))
+    return np.asarray(np.exp(-elsewhere))
 
 
 def _shares(compared: Comparisons, weight: Floats, columns: int, prior: Floats) -> Floats:
@@ -222,7 +244,7 @@ def _shares(compared: Comparisons, weight: Floats, columns: int, prior: Floats) 
 def _independence(similarity: Floats, match: Floats, random_pairs: Comparisons) -> Floats:
     """Columns that agree together between different entities say one thing several times."""
     grid = np.vstack([similarity, random_pairs.grid(SIMILARITY, similarity.shape[1])])
-    weight = np.concatenate([1 - match, np.full(len(random_pairs), 0.2)])[:, None]
+    weight = np.concatenate([np.square(1 - match), np.full(len(random_pairs), 0.2)])[:, None]
     known = ~np.isnan(grid)
     mean = (np.nan_to_num(grid) * weight).sum(axis=0) / ((known * weight).sum(axis=0) + 1e-9)
     centred = np.nan_to_num(grid - mean) * np.sqrt(weight)

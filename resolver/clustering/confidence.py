@@ -9,12 +9,8 @@ from scipy.special import expit
 
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
-from resolver.matching.scoring.context import Level
-from resolver.matching.scoring.network import NamedNetwork
-
-LEAST = 0.005
-# What the best log-odds of a table's records are taken to be, where they are not known.
-USUAL_ODDS = 3.5
+from resolver.matching.scoring.context import Percentiles
+from resolver.matching.scoring.trees import Features, Trees
 
 
 def is_right(labels: Ints, gold: Ints) -> Bools:
@@ -27,13 +23,10 @@ def is_right(labels: Ints, gold: Ints) -> Bools:
     )
 
 
-def confidence_features(
-    labels: Ints, links: Links, merges: Links, level: Level | None
-) -> dict[str, Floats]:
+def confidence_features(labels: Ints, links: Links, merges: Links, table: Percentiles) -> Features:
     """For each record, how it and its entity are held together and drawn elsewhere."""
     count, sizes = len(labels), np.bincount(labels)[labels]
-    chances: dict[str, Floats] = {}
-    totals: dict[str, Floats] = {}
+    features: Features = {}
     for kind, pairs in (("links", links), ("merges", merges)):
         inside = labels[pairs.left] == labels[pairs.right]
         within = pairs.take(np.flatnonzero(inside))
@@ -43,32 +36,26 @@ def confidence_features(
                 np.maximum.at(best, ends, side.probability)
                 total += np.bincount(ends, side.probability, count)
             np.maximum.at(entity_best, labels, best)
-            name = f"{kind} {where}"
-            chances |= {f"{name}: best": best, f"{name}: entity's best": entity_best[labels]}
-            mean = np.bincount(labels, total)[labels] / sizes
-            totals |= {f"{name}: total": total, f"{name}: entity's mean total": mean}
+            features[f"{kind} {where}: best"] = best
+            features[f"{kind} {where}: entity's best"] = entity_best[labels]
+            features[f"{kind} {where}: entity's mean"] = np.bincount(labels, total)[labels] / sizes
         weakest = np.ones(count)
         np.minimum.at(weakest, labels[within.left], within.probability)
-        chances[f"{kind} within: weakest"] = weakest[labels]
-    clipped = np.array(list(chances.values()), dtype=np.float32).clip(LEAST, 1 - LEAST)
-    features = dict(zip(chances, np.log(clipped / (1 - clipped)) / 4, strict=True))
-    features |= {name: np.log1p(it, dtype=np.float32) for name, it in totals.items()}
-    best = expit(USUAL_ODDS if level is None else level.odds)
+        features[f"{kind} within: weakest"] = weakest[labels]
+    chances = expit(table.odds)
     return features | {
-        "alone": sizes == 1,
-        "one of two": sizes == 2,
-        "size": np.log(np.minimum(sizes, 50)) / 2,
-        "table: doubt about best pairs": np.full(count, 8 * np.mean(best * (1 - best))),
-        "table: records with a match": np.full(count, 4 * np.mean(best) - 2),
+        "size": np.minimum(sizes, 50).astype(np.float32),
+        "table: linking": np.full(count, float(table.is_linking)),
+        "table: matched": np.full(count, table.matched),
+        "table: doubt": np.full(count, 4 * np.mean(chances * (1 - chances))),
     }
 
 
 def confidence(
-    network: NamedNetwork, labels: Ints, links: Links, merges: Links, level: Level | None
+    trees: Trees, labels: Ints, links: Links, merges: Links, table: Percentiles
 ) -> Floats:
     """Each record's confidence."""
-    odds = network(confidence_features(labels, links, merges, level))
-    return np.asarray(expit(odds), np.float64)
+    return np.asarray(expit(trees(confidence_features(labels, links, merges, table))), np.float64)
 
 
 def shared_with_copies(sure: Floats, followers: Links, threshold: float) -> Floats:

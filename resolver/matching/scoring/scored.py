@@ -8,23 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from resolver.core.arrays import Floats, Ints
+from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
-from resolver.feedback.answers import fit_correction
-from resolver.feedback.screening import Screen
+from resolver.core.workers import Workers
 from resolver.matching.candidates.pairs import Pairs
-from resolver.matching.scoring.agreement import TABLE, AgreementRates
-from resolver.matching.scoring.context import Context, Level
+from resolver.matching.scoring.context import Context, ContextTrees, Percentiles
 from resolver.matching.scoring.neighbourhood import Neighbourhoods
-from resolver.matching.scoring.network import NamedNetwork
-from resolver.matching.scoring.pair_scores import PairScores
 from resolver.matching.scoring.scorer import ODDS, SHIFT, PairScorer
-from resolver.pipeline.workers import Workers
+from resolver.matching.scoring.screening import Screen
 
 # A pair less probable than this proposes no merge.
 PLAUSIBLE = 0.02
 # No correction brings a pair back from below these log-odds.
-HOPELESS = -8
+HOPELESS = -9
 PAIRS_PER_TASK = 40_000
 # Past this many pairs, a sample of them trains a screen. What it leaves out gets its guess, up to
 # these log-odds, which are not plausible.
@@ -40,8 +36,9 @@ class Scored:
     pairs: Pairs
     odds: Floats
     shift: Floats
-    known: PairScores | None = None
-    level: Level | None = None
+    compared: Bools
+    """The pairs that no screen left out."""
+    table: Percentiles
 
     def links(self, least: float = PLAUSIBLE) -> Links:
         """The plausible pairs, between records."""
@@ -76,7 +73,7 @@ def _score(shared: tuple[PairScorer, Ints], pairs: tuple[Ints, Ints]) -> Floats:
     return scorer.scores(*pairs, codes)
 
 
-def _score_all(
+def score_all(
     scorer: PairScorer,
     codes: Ints,
     left: Ints,
@@ -114,46 +111,53 @@ def screen_and_score(
         tasks = list(zip(_chunks(left), _chunks(right), _chunks(cosine), strict=True))
         guess = np.concatenate(list(workers.map(_guess, screen, tasks)))
         worth = worth[guess >= screen.least]
-    found = _score_all(scorer, codes, left[worth], right[worth], workers, advance)
+    found = score_all(scorer, codes, left[worth], right[worth], workers, advance)
     return worth, found, np.minimum(guess, UNCOMPARED)
 
 
-def context_features(
-    context: Context, rates: AgreementRates, which: Ints, scores: Floats
-) -> dict[str, Floats]:
-    """What the context network reads about these pairs, which have these scores."""
-    table = zip(TABLE, rates.table, strict=True)
-    return context.features(which, scores) | {
-        f"table: {it}": np.full(len(which), own) for it, own in table
-    }
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What the values alone say about the candidate pairs."""
+
+    context: Context
+    odds: Floats
+    compared: Ints
+    """The positions of the pairs that no screen left out."""
+    scores: Floats
+    """Their rows of `SCORE`."""
+
+    @staticmethod
+    def of(
+        scorer: PairScorer,
+        by_cosine: Neighbourhoods,
+        workers: Workers,
+        advance: Callable[[float], None] = lambda done: None,
+        table: Percentiles | None = None,
+    ) -> "Evidence":
+        pairs = by_cosine.pairs
+        codes, candidates = scorer.comparer.table.codes, (pairs.left, pairs.right, pairs.cosine)
+        compared, scores, odds = screen_and_score(scorer, codes, candidates, workers, advance)
+        odds[compared] = scores[:, ODDS]
+        return Evidence(Context.of(by_cosine, odds, table), odds, compared, scores)
+
+    def hopeful(self) -> tuple[Ints, Floats]:
+        """The positions and scores of the pairs that their context could make plausible."""
+        alive = (self.scores[:, ODDS] > HOPELESS) | self.context.table.is_linking
+        return self.compared[alive], self.scores[alive]
+
+    def revised(self, trees: ContextTrees, workers: Workers) -> Scored:
+        """The scores of the pairs in their context."""
+        (which, scores), odds = self.hopeful(), self.odds.copy()
+        tasks = list(zip(_chunks(which), _chunks(scores), strict=True))
+        odds[which] = np.concatenate(list(workers.map(_revise, (self.context, trees), tasks)))
+        shift, compared = np.zeros_like(odds), np.zeros(len(odds), dtype=bool)
+        shift[self.compared], compared[self.compared] = self.scores[:, SHIFT], True
+        return Scored(self.context.by_odds.pairs, odds, shift, compared, self.context.table)
 
 
-def _revise(
-    shared: tuple[Context, AgreementRates, NamedNetwork], task: tuple[Ints, Floats]
-) -> Floats:
-    (context, rates, network), (which, scores) = shared, task
-    return context.by_odds.odds[which] + network(context_features(context, rates, which, scores))
-
-
-def score_pairs(
-    scorer: PairScorer,
-    by_cosine: Neighbourhoods,
-    network: NamedNetwork,
-    workers: Workers,
-    advance: Callable[[float], None] = lambda done: None,
-    level: Level | None = None,
-) -> Scored:
-    """Score the candidate pairs by their values, and revise the scores by their context."""
-    pairs = by_cosine.pairs
-    codes, candidates = scorer.comparer.table.codes, (pairs.left, pairs.right, pairs.cosine)
-    worth, found, odds = screen_and_score(scorer, codes, candidates, workers, advance)
-    shift = np.zeros_like(odds)
-    odds[worth], shift[worth] = found[:, ODDS], found[:, SHIFT]
-    context, alive = Context.of(by_cosine, odds, level), found[:, ODDS] > HOPELESS
-    tasks = list(zip(_chunks(worth[alive]), _chunks(found[alive]), strict=True))
-    revised = workers.map(_revise, (context, scorer.rates, network), tasks)
-    odds[worth[alive]] = np.concatenate(list(revised))
-    return Scored(pairs, odds, shift, PairScores.of(pairs, worth, found), context.level)
+def _revise(shared: tuple[Context, ContextTrees], task: tuple[Ints, Floats]) -> Floats:
+    context, trees = shared
+    return trees(context.features(*task), context.table.is_linking)
 
 
 def odds_of(scorer: PairScorer, scored: Scored, left: Ints, right: Ints) -> Floats:
@@ -163,20 +167,14 @@ def odds_of(scorer: PairScorer, scored: Scored, left: Ints, right: Ints) -> Floa
     return odds
 
 
-def corrected(
-    scorer: PairScorer, scored: Scored, labelled: Ints, odds: Floats, workers: Workers
-) -> tuple[PairScorer, Scored]:
-    """The scorer and the scores after learning from rows of (left, right, 1 or 0) with `odds`."""
-    pairs = scored.pairs
-    scorer = replace(scorer, correction=fit_correction(scorer, labelled, odds))
-    alive = np.flatnonzero(scored.odds > HOPELESS)
-    found = _score_all(
-        scorer, scorer.comparer.table.codes, pairs.left[alive], pairs.right[alive], workers
-    )
+def rescored(scored: Scored, scorer: PairScorer, workers: Workers) -> Scored:
+    """The scores under this scorer's correction."""
+    pairs, alive = scored.pairs, np.flatnonzero(scored.odds > HOPELESS)
+    codes = scorer.comparer.table.codes
+    found = score_all(scorer, codes, pairs.left[alive], pairs.right[alive], workers)
     odds, shift = scored.odds.copy(), np.zeros(len(pairs), dtype=np.float32)
     shift[alive] = found[:, SHIFT]
-    if scored.known:
-        # A screen's guess may hold an earlier correction, which must not count twice.
-        guessed = scored.known.place[alive] < 0
-        odds[alive[guessed]] = np.minimum(odds[alive], found[:, ODDS])[guessed]
-    return scorer, Scored(pairs, odds, shift, PairScores.of(pairs, alive, found), scored.level)
+    # A screen's guess may hold an earlier correction, which must not count twice.
+    guessed = ~scored.compared[alive]
+    odds[alive[guessed]] = np.minimum(odds[alive], found[:, ODDS])[guessed]
+    return replace(scored, odds=odds, shift=shift)

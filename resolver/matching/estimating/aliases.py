@@ -8,15 +8,18 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from resolver.aliases import Alias, Dictionary, npmi
-from resolver.core.arrays import Floats, Ints
+from resolver.core.arrays import Ints
 from resolver.core.kinds import Kind
 from resolver.core.links import components
 from resolver.matching.comparing.aliases import difference
 from resolver.matching.comparing.alignment import ALIAS, CONFLICT, EQUAL, ONE_EDIT
-from resolver.matching.comparing.comparisons import Comparisons
 from resolver.matching.comparing.encoding import Encoded
+from resolver.matching.estimating.adaptation import sampled
+from resolver.matching.scoring.neighbourhood import Neighbourhoods
+from resolver.matching.scoring.scorer import PairScorer
 
 SURE = 0.85
 LEAST_ENTITIES = 3
@@ -26,10 +29,16 @@ MOST_WORDS = 10
 WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.CATEGORY, Kind.LIST, Kind.TEXT)
 
 
-def learn_aliases(
-    table: Encoded, left: Ints, right: Ints, compared: Comparisons, match: Floats
-) -> Dictionary:
-    """The aliases that these compared pairs show, given each one's chance of being a match."""
+def learn_aliases(scorer: PairScorer, by_cosine: Neighbourhoods) -> Dictionary:
+    """The aliases that the surest of a sample of the records' nearest neighbours show."""
+    table, candidates = scorer.comparer.table, by_cosine.pairs
+    nearest = (by_cosine.margins(slice(None)).max(axis=0) >= 0) & (
+        candidates.left != candidates.right
+    )
+    which = sampled(np.flatnonzero(nearest), len(table.profiles))
+    left, right = candidates.left[which], candidates.right[which]
+    compared = scorer.comparer.compare(left, right)
+    match = expit(np.add(*scorer.log_odds(compared)))
     sure = match >= SURE
     entity = components(len(table), left[sure], right[sure])[left]
     usable = sure[compared.pair] & compared.both
@@ -37,7 +46,7 @@ def learn_aliases(
     differs = (cells[:, EQUAL] + cells[:, ONE_EDIT] == 0) & (cells[:, [CONFLICT, ALIAS]] > 0).any(1)
     found: list[Alias] = []
     for column, profile in enumerate(table.profiles):
-        if profile.kind in WORDY:
+        if profile.kind in WORDY and len(table.profiles) > 1:
             here = usable & (compared.column == column)
             pairs = compared.pair[here]
             values = np.sort(table.codes[np.stack([left[pairs], right[pairs]]), column], axis=0)
@@ -54,7 +63,10 @@ def _in_column(table: Encoded, seen: Ints, scope: str) -> list[Alias]:
     shown = set()
     for each in np.flatnonzero(conflict):
         wordings = sorted(difference(table.texts[ones[each]], table.texts[others[each]]))
-        if all(0 < len(it.split()) <= MOST_WORDS and not it.isdigit() for it in wordings):
+        if (
+            all(0 < len(it.split()) <= MOST_WORDS and not it.isdigit() for it in wordings)
+            and "|" not in table.texts[ones[each]] + table.texts[others[each]]
+        ):
             shown.add((entities[each], *wordings))
     together = Counter((one, other) for _, one, other in shown)
     frequent = {pair: count for pair, count in together.items() if count >= LEAST_ENTITIES}

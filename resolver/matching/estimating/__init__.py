@@ -1,0 +1,1 @@
+"""What is estimated from a table before any pair is scored. It needs no labels."""
