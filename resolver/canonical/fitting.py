@@ -150,6 +150,8 @@ def _guess(chooser: ColumnChooser) -> ColumnRule:
     kind = chooser.profile.kind
     if kind is Kind.CATEGORY:
         return ColumnRule(reason="The column has few distinct values.")
+    if chooser.profile.narrative:
+        return ColumnRule(reason="A longer value only adds one line's reference.")
     if kind not in TEXTUAL:
         return ColumnRule(completes=kind is Kind.DATE, reason="Such values are right or wrong.")
     if _shortened_share(chooser) >= SHORTENED_SHARE:

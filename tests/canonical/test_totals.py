@@ -151,6 +151,14 @@ def test_a_row_names_the_currency_that_a_column_gives():
     assert rows(entities, "amount", "currency_amount") == [["5", "EUR"], ["7", "GBP"]]
 
 
+def test_a_merchant_is_named_without_one_lines_reference():
+    cells = {"Description": ["NETFLIX.COM"] * 2 + ["NETFLIX.COM 9962"], "Amount": ["5", "6", "7"]}
+    records, labels = Records.from_frame(pd.DataFrame(cells)), np.zeros(3, int)
+    profiles = profile(records, Settings(total=("Amount",)))
+    found = canonicalize(records, labels, profiles, fit_rules(records, labels, profiles))
+    assert found.values["Description"].tolist() == ["NETFLIX.COM"]
+
+
 def test_totals_are_numbers_in_excel_and_plain_in_csv():
     found = results(INVOICES, total=("amount",))
 

@@ -209,7 +209,11 @@ def bars(table: pd.DataFrame, title: str, number: str) -> Chart:
         y=alt.Y("name:N", sort=list(data["name"]), title=None, axis=alt.Axis(labelLimit=300)),
         x=alt.X("amount:Q", title=title, axis=alt.Axis(format=number)),
     )
-    figures = base.mark_text(align="left", dx=4).encode(text=alt.Text("amount:Q", format=number))
+    # The figure of a negative bar stands right of zero, where it is legible.
+    figures = base.transform_calculate(end="max(datum.amount, 0)").mark_text(align="left", dx=4)
+    figures = figures.encode(
+        x=alt.X("end:Q", title=title), text=alt.Text("amount:Q", format=number)
+    )
     layers = [base.mark_bar(color=TEAL), figures]
     return alt.LayerChart(data=data, layer=layers, height=alt.Step(_ROW))
 
