@@ -45,9 +45,9 @@ LINKING_SIGNS = _SIGNS | {
     "near misses as good": -1,
     "exclusive ends": 0,
 }
-# What a missed match costs beside a false one, in a table on its own and in linking. The threshold
-# with the best F1 is half that F1, so it lies under 0.5 wherever there is doubt.
-MISSED_COST = {False: 1.8, True: 2.2}
+# What a missed match costs beside a false one. The threshold with the best F1 is half that F1, so it
+# lies under 0.5 wherever there is doubt. One record per source itself stops many false matches.
+MISSED_COST, MISSED_COST_ONE_PER_SOURCE = 2, 4
 
 
 @dataclass(frozen=True)
@@ -94,14 +94,19 @@ def context_examples(table: Table, evidence: Evidence, seed: int) -> tuple[Featu
     return evidence.context.features(alive[drawn], scores[drawn]), labels
 
 
+def _missed_cost(table: Table) -> float:
+    return MISSED_COST_ONE_PER_SOURCE if table.prepared.settings.one_per_source else MISSED_COST
+
+
 def fit_context(
     tables: Sequence[Table], examples: Sequence[tuple[Features, Labels]]
 ) -> ContextTrees:
     def fit(linking: bool, signs: Mapping[str, int], depth: int, least_share: float) -> Trees:
         own = [at for at, it in enumerate(tables) if it.is_linking == linking]
-        features, labels = zip(*(examples[at] for at in own), strict=True)
+        features = [examples[at][0] for at in own]
+        labels = [examples[at][1].leaning(_missed_cost(tables[at])) for at in own]
         weights = np.array(shares(tables))[own] * [tables[at].trust for at in own]
-        every = Labels.join(labels, weights).leaning(MISSED_COST[linking])
+        every = Labels.join(labels, weights)
         offset = np.concatenate([starting_odds(it, linking) for it in features])
         return fit_trees(
             features, every, offset, signs, count=80, depth=depth, least_share=least_share
