@@ -141,9 +141,9 @@ def wrong_answers(trial: Trial) -> Figures:
     return {f"{WRONG} wrong": trial.f1(misled.labels)}
 
 
-def one_decision(trial: Trial) -> Figures:
-    """The most records, in percent, that change entity in the run after one decision"""
-    return dict(curator.worst_changes(trial.matched, trial.found, trial.gold))
+def harm(trial: Trial) -> Figures:
+    """The percentage of other records that a few decisions move out of the right entity"""
+    return curator.worst_harm(trial.matched, trial.found, trial.gold)
 
 
 @dataclass(frozen=True)
@@ -158,7 +158,7 @@ PARTS = {
     "steadiness": Part(steadiness, SETS + MORE),
     "answers": Part(answers, SETS),
     "wrong": Part(wrong_answers, SETS),
-    "decision": Part(one_decision, SETS),
+    "decision": Part(harm, SETS),
 }
 REPORTS: dict[str, Callable[[Path], object]] = {"cora": cora.report, "canonical": canonical.report}
 GROUPS = {

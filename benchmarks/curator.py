@@ -1,16 +1,16 @@
-"""A simulated curator, who answers the resolver's questions from gold, or makes one edit."""
+"""A simulated curator, who answers the resolver's questions from gold, or makes wrong edits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from resolver.aliases import Dictionary
-from resolver.constraints import Constraints
-from resolver.constraints.decisions import Decision, as_constraints
+from resolver.clustering.confidence import is_right
+from resolver.constraints import Constraints, Origin
 from resolver.constraints.implications import Implications
 from resolver.core.arrays import Ints
 from resolver.core.progress import silent
-from resolver.core.succession import inherit
 from resolver.model import Model
 from resolver.pipeline import Resolution
 from resolver.pipeline.dask_workers import workers_at
@@ -20,7 +20,7 @@ from resolver.pipeline.steps import Matched, conclude, match
 from resolver.settings import Settings
 from resolver.tables.records import Records
 
-ROUNDS, ANSWERS, EDITS = 10, 10, 10
+ROUNDS, ANSWERS, EDITS, OF_ONE_KIND = 10, 10, 5, 30
 
 
 def prepared(records: Records, settings: Settings) -> Prepared:
@@ -60,31 +60,30 @@ def rounds(table: Matched, gold: Ints, wrong: int = 0) -> Iterator[Resolution]:
                 )
 
 
-def worst_changes(table: Matched, found: Resolution, gold: Ints) -> dict[str, float]:
-    """Over single merges and splits against gold, the highest percentage of records that the next
-    run moves. Half of the merges are of linked entities, and half of any two."""
+def worst_harm(table: Matched, found: Resolution, gold: Ints) -> dict[str, float]:
+    """For wrong merges, wrong splits, and right answers of one kind: the percentage of the other
+    records that were in the right entity, and after the next run are not."""
     random, labels, links = np.random.default_rng(0), found.labels, found.links
-    together = labels[links.left] == labels[links.right]
-    true = gold[links.left] == gold[links.right]
-    pairs = np.stack([links.left, links.right], axis=1)
-    anywhere = random.integers(len(gold), size=(100, 2))
-    anywhere = anywhere[(np.diff(gold[anywhere]) * np.diff(labels[anywhere])).ravel() != 0]
-    merges = np.vstack([random.permutation(pairs[~together & ~true])[: EDITS // 2], anywhere])
-    worst = {"merge": 0.0, "split": 0.0}
-    for kind, chosen in (("merge", merges), ("split", random.permutation(pairs[together & true]))):
-        for left, right in chosen[:EDITS].tolist():
-            members = np.flatnonzero(np.isin(labels, labels[[left, right]])).tolist()
-            edited, judged = labels.copy(), ((left, right, kind == "merge"),)
-            if kind == "merge":
-                decision, edited[members] = Decision(tuple(members), (), judged), labels[left]
-            else:
-                others = tuple(it for it in members if it != left)
-                decision, edited[left] = Decision((left,), others, judged), labels.max() + 1
-            after = resolved(table, as_constraints([decision])).labels
-            worst[kind] = max(worst[kind], 100 * _moved(edited, after))
-    return worst
-
-
-def _moved(before: Ints, after: Ints) -> float:
-    """The share of records whose entity id changes, as a project numbers them."""
-    return float(np.mean(inherit(before + 1, after, len(before) + 2) != before + 1))
+    pairs, asked = np.stack([links.left, links.right], axis=1), found.questions
+    together, true = (
+        labels[links.left] == labels[links.right],
+        gold[links.left] == gold[links.right],
+    )
+    same = gold[asked[:, 0]] == gold[asked[:, 1]]
+    trials = {
+        f"{EDITS} merges": (
+            random.permutation(pairs[~together & ~true])[:EDITS],
+            True,
+            Origin.EDIT,
+        ),
+        f"{EDITS} splits": (random.permutation(pairs[together & true])[:EDITS], False, Origin.EDIT),
+        f"{OF_ONE_KIND} same": (asked[same][:OF_ONE_KIND], True, Origin.QUESTION),
+        f"{OF_ONE_KIND} different": (asked[~same][:OF_ONE_KIND], False, Origin.QUESTION),
+    }
+    harm = {}
+    for name, (chosen, verdict, origin) in trials.items():
+        decided = _decided([(left, right, verdict) for left, right in chosen.tolist()])
+        after = resolved(table, replace(decided, origins=np.full(len(chosen), origin))).labels
+        others = ~np.isin(labels, labels[chosen]) & ~np.isin(gold, gold[chosen])
+        harm[name] = 100 * float(np.mean(is_right(labels, gold) & ~is_right(after, gold) & others))
+    return harm

@@ -45,8 +45,8 @@ LINKING_SIGNS = _SIGNS | {
     "near misses as good": -1,
     "exclusive ends": 0,
 }
-# What a missed match costs beside a false one. The threshold with the best F1 is half that F1, so it
-# lies under 0.5 wherever there is doubt. One record per source itself stops many false matches.
+# What a missed match costs beside a false one. The threshold with the best F1 is half that F1, so
+# it is under 0.5 wherever there is doubt. One record per source itself stops many false matches.
 MISSED_COST, MISSED_COST_ONE_PER_SOURCE = 2, 4
 
 

@@ -18,6 +18,7 @@ from resolver.core.workers import Workers
 TASKS, LEAST_LINKS, MOST_LINKS = 12, 40_000, 200_000
 # Merges are worked out down to this probability, so that looser settings can be previewed.
 FLOOR = 0.05
+NEAR = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,10 @@ class Clusterer:
 
     def joining_odds(self, links: Links, left: Ints, right: Ints, workers: Workers) -> Floats:
         """About the log-odds of the merge that joins each pair; minus infinity if none does."""
-        merges, odds = self._around(left, links, FLOOR, workers), np.full(len(left), -np.inf)
+        merges, odds = (
+            self._around(np.append(left, right), links, FLOOR, workers),
+            np.full(len(left), -np.inf),
+        )
         for level in np.arange(logit(FLOOR), 7, 0.5):
             labels = merges.labels_at(expit(level))
             odds[labels[left] == labels[right]] = level + 0.25
@@ -78,9 +82,11 @@ class Clusterer:
         return links_cut(links, labels, same, different)
 
     def _around(self, rows: Ints, links: Links, floor: float, workers: Workers) -> Merges:
-        """The merges in the connected components that hold these records."""
-        component = components(len(self.exclusive), links.left, links.right)
-        near = links.take(np.isin(component[links.left], component[rows]))
+        """The merges among the records that likely links connect to these."""
+        likely = links.take(links.probability >= NEAR)
+        component = components(len(self.exclusive), likely.left, likely.right)
+        around = np.isin(component, component[rows])
+        near = links.take(around[links.left] & around[links.right])
         return self(near, floor, workers, lambda done: None)
 
     def _parts(self, links: Links, start: Links) -> list[Part]:

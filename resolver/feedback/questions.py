@@ -19,15 +19,22 @@ TEACHING = 0.002
 ANSWER_NOISE = 5
 # How many more questions may be about merged pairs than about separate ones, or the reverse.
 MOST_LEAD = 2
+TESTS = 4
 
 
 def choose_questions(
-    scorer: PairScorer, labels: Ints, links: Links, merges: Links, constraints: Constraints
+    scorer: PairScorer,
+    labels: Ints,
+    links: Links,
+    merges: Links,
+    constraints: Constraints,
+    untested: Links,
 ) -> Ints:
     """Pairs of records, the most useful first; no decision implies the answer to any of them.
 
     An answer helps twice. It settles a merge, which matters more the larger the two entities
-    are; and it corrects the model, more so the less it resembles the answers before it.
+    are; and it corrects the model, more so the less it resembles the answers before it. The first
+    few test a lesson that is held back, on the first of the `untested` pairs that it would change.
     """
     between, sizes = links.between(labels), np.bincount(labels)
     doubts = Links.join([merges, between])
@@ -55,7 +62,18 @@ def choose_questions(
     ]
     pool = np.unique(np.concatenate(best))
     pairs = np.stack([doubts.left[pool], doubts.right[pool]], axis=1)
-    return pairs[_ranked(scorer, pairs, labels, chance[pool], stake[pool], constraints.answers)]
+    ranked = pairs[_ranked(scorer, pairs, labels, chance[pool], stake[pool], constraints.answers)]
+    # Such a pair tests the lesson only if its entities follow it: one link of many decides nothing.
+    tests = untested.take(
+        (untested.probability >= 0.5) == (labels[untested.left] == labels[untested.right])
+    )
+    tests = tests.take(_open(tests, labels, constraints)[:TESTS])
+    asked = np.vstack([np.stack([tests.left, tests.right], axis=1), ranked])
+    return np.asarray(
+        asked[np.sort(np.unique(np.sort(asked, axis=1), axis=0, return_index=True)[1])][
+            :MOST_QUESTIONS
+        ]
+    )
 
 
 def _merged_sizes(merges: Links, count: int) -> Floats:

@@ -4,26 +4,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from resolver.aliases import Dictionary
 from resolver.clustering.agglomerate import BATCHED, Search
 from resolver.clustering.clusterer import FLOOR, Clusterer
 from resolver.clustering.features import MergeScorer
 from resolver.clustering.system import System
-from resolver.constraints import Constraints
+from resolver.constraints import Constraints, Origin
 from resolver.constraints.hard_rules import NO_VALUE
 from resolver.core.arrays import Floats, Ints, Strings
-from resolver.core.links import Merges
+from resolver.core.links import Links, Merges
 from resolver.core.progress import Progress, silent
 from resolver.core.threads import both
 from resolver.core.workers import Workers
+from resolver.feedback import caution
 from resolver.feedback.answers import fit_correction
 from resolver.feedback.questions import choose_questions
 from resolver.matching.comparing.aliases import alias_keys
 from resolver.matching.estimating import aliases as table_aliases
 from resolver.matching.scoring.scored import Evidence, Scored, odds_of, rescored
-from resolver.matching.scoring.scorer import PairScorer
+from resolver.matching.scoring.scorer import Correction, PairScorer
 from resolver.model import Model
 from resolver.pipeline.dask_workers import workers_at
 from resolver.pipeline.fitted_table import FittedTable
@@ -76,28 +77,47 @@ class Matched:
         unknown = np.full(len(self.prepared.order), NO_VALUE)
         return Placing(self.fitted, self.merge_scorer, self.scored, ruled, decided, unknown)
 
-    def answered(self, answers: Ints, workers: Workers) -> "Matched":
-        """The table after learning from a curator's rows of (left, right, 1 or 0).
+    def answered(self, decided: Constraints, workers: Workers) -> tuple["Matched", Links]:
+        """The table after learning from a curator, and the pairs on which the lesson is held back.
 
         An answer is set against the log-odds at which the pair would have been merged, not
         against the pair's own. A question about two entities shows their most similar records,
         so "different" would otherwise always be a shock.
         """
+        used = caution.teaching(decided.answers[:, 2] > 0, decided.origins)
+        answers, pairs = decided.answers[used], self.prepared.pairs
         if not len(answers) or not self.scorer.names:
-            return self
-        left, right, _ = answers.T
-        agglomerate = Clusterer(self.merge_scorer, Constraints(), self.prepared.pairs.exclusive)
-        joined = agglomerate.joining_odds(
-            self.scored.distinct_links(answers[:, :2].ravel())[0], left, right, workers
-        )
+            return self, Links.join([])
+        left, right, same = answers.T
+        links = self.scored.distinct_links(answers[:, :2].ravel())[0]
+        agglomerate = Clusterer(self.merge_scorer, Constraints(), pairs.exclusive)
         apart = np.minimum(odds_of(self.scorer, self.scored, left, right), logit(FLOOR))
-        return self.taught(answers, np.maximum(joined, apart), workers)
+        odds = np.maximum(agglomerate.joining_odds(links, left, right, workers), apart)
+        taught = self.taught(answers, odds, workers)
+
+        after = odds + taught.scorer.odds(left, right) - self.scorer.odds(left, right)
+        now, change = self.scored.odds + self.scored.shift, taught.scored.shift - self.scored.shift
+        tests = caution.in_test_order(pairs.left, pairs.right, (now >= 0) != (now + change >= 0))
+        drawn = caution.are_tests(asked := pairs.find(left, right), tests)
+        drawn |= decided.origins[used] == Origin.CHECK
+        allowed = caution.allowed_share(same > 0, drawn, odds, after)
+        share = caution.strength(pairs.left, pairs.right, now, change, pairs.copies.sizes, allowed)
+        held = tests[(now[tests] >= 0) == ((now + share * change)[tests] >= 0)]
+        held = held[~np.isin(held, asked)]
+        untested = Links(pairs.left[held], pairs.right[held], expit(now[held]))
+        correction = self.model.correction.towards(taught.model.correction, share)
+        scored = replace(taught.scored, shift=self.scored.shift + share * change)
+        return self._corrected(correction, scored), untested
 
     def taught(self, labelled: Ints, odds: Floats, workers: Workers) -> "Matched":
         """The table after learning from rows of (left, right, 1 or 0) that had these log-odds."""
         correction = fit_correction(self.scorer, labelled, odds)
-        scorer, model = (replace(it, correction=correction) for it in (self.scorer, self.model))
-        return Matched(self.prepared, model, scorer, rescored(self.scored, scorer, workers))
+        scorer = replace(self.scorer, correction=correction)
+        return self._corrected(correction, rescored(self.scored, scorer, workers))
+
+    def _corrected(self, correction: Correction, scored: Scored) -> "Matched":
+        scorer = replace(self.scorer, correction=correction)
+        return Matched(self.prepared, replace(self.model, correction=correction), scorer, scored)
 
 
 def run(
@@ -149,7 +169,7 @@ def conclude(
     """Learn from the answers, place the records, and work out confidence and questions."""
     decided = _renumbered(constraints, matched.prepared.place)
     with stage("answers"):
-        matched = matched.answered(decided.answers, workers)
+        matched, untested = matched.answered(decided, workers)
     placing = matched.placing(decided)
     placed = placing.place(workers, stage, search)
     with stage("finish"):
@@ -158,7 +178,7 @@ def conclude(
         sure, questions = both(
             lambda: placing.confidence(placed),
             lambda: choose_questions(
-                matched.scorer, placed.labels, placed.open_links, doubted, decided
+                matched.scorer, placed.labels, placed.open_links, doubted, decided, untested
             ),
         )
         return _resolution(matched, placed, sure, questions, stage)

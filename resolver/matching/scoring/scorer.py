@@ -78,6 +78,14 @@ class Correction:
         rows = [known.get(name, known.get(name.casefold(), none)) for name in names]
         return np.array(rows).reshape(len(names), len(COLUMN_TERMS))
 
+    def towards(self, other: "Correction", share: float) -> "Correction":
+        """The correction this share of the way to another, for the other's columns."""
+        names = list(other.columns)
+        whole = np.array(self.whole) + share * np.subtract(other.whole, self.whole)
+        rows = self.matrix(names) + share * (other.matrix(names) - self.matrix(names))
+        columns = dict(zip(names, map(tuple, rows.round(4).tolist()), strict=True))
+        return Correction(tuple(whole.round(4).tolist()), columns)
+
 
 @dataclass(frozen=True, eq=False)
 class PairScorer:

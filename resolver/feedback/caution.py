@@ -1,0 +1,75 @@
+"""How far a lesson may go, so that a curator's work cannot spoil the rest of the table.
+
+Merges and splits made by hand are exceptions until there are many of one kind. And a lesson moves
+few records until answers of both kinds, or a random draw, have borne it out.
+"""
+
+import numpy as np
+
+from resolver.constraints import Origin
+from resolver.core.arrays import Bools, Floats, Ints, scramble
+from resolver.core.links import components
+
+LEAST_EDITS = 8
+# The share of the records that a lesson may move untested. It doubles with each answer past the
+# first few that the lesson gets right and the model got wrong.
+UNTESTED, FIRST_FEW = 0.005, 1
+# Answers are of both kinds if the rarer kind has this share of them.
+LEAST_OF_EACH = 0.1
+_STRENGTHS = (1, 0.7, 0.5, 0.35, 0.2, 0.1)
+
+
+def teaching(same: Bools, origins: Ints) -> Bools:
+    """Which of the labelled pairs may teach."""
+    edit = origins == Origin.EDIT
+    alike = np.where(same, (edit & same).sum(), (edit & ~same).sum())
+    return np.asarray(~edit | (alike >= LEAST_EDITS))
+
+
+def in_test_order(left: Ints, right: Ints, changed: Bools) -> Ints:
+    """The positions of the pairs that a lesson would change, in an order fixed by their records."""
+    which = np.flatnonzero(changed & (left != right))
+    return which[np.argsort(scramble(scramble(left[which]).view(np.int64) ^ right[which]))]
+
+
+def are_tests(answered: Ints, in_order: Ints) -> Bools:
+    """Which answered pairs were asked to test a lesson, and so are a random draw of its changes.
+
+    Those are the first in the test order, as far as they are answered much oftener than the rest.
+    """
+    share = np.cumsum(np.isin(in_order, answered)) / np.arange(1, len(in_order) + 1)
+    return np.isin(
+        answered,
+        in_order[: np.flatnonzero(share >= min(3 * share[-1:].sum(), 0.5)).max(initial=-1) + 1],
+    )
+
+
+def allowed_share(same: Bools, drawn: Bools, before: Floats, after: Floats) -> float:
+    """The share of records that a lesson may move, which takes the answers' log-odds to `after`."""
+    both_kinds = min(same.mean(), 1 - same.mean()) >= LEAST_OF_EACH
+    # Pairs of one kind may have been picked for it, unless they were drawn at random.
+    tests = both_kinds | drawn
+    mended = (((after >= 0) == same).astype(int) - ((before >= 0) == same))[tests].sum()
+    return float(UNTESTED * 2.0 ** np.clip(mended - FIRST_FEW, 0, 8))
+
+
+def strength(
+    left: Ints, right: Ints, odds: Floats, change: Floats, sizes: Ints, allowed: float
+) -> float:
+    """How much of a change to these pairs' log-odds moves at most the allowed share of the records.
+
+    A record moves if the group that likely links join it to changes. `sizes` counts its copies.
+    """
+
+    def reach(own: Floats) -> Floats:
+        group = components(len(sizes), left[own >= 0], right[own >= 0])
+        return np.asarray(np.bincount(group, sizes)[group])
+
+    before = reach(odds)
+    for share in _STRENGTHS:
+        after = reach(odds + share * change)
+        # One record more or less hardly changes a large entity for its other records.
+        moved = 3 * np.minimum(before, after) <= 2 * np.maximum(before, after)
+        if sizes[moved].sum() <= max(allowed * sizes.sum(), 2 * allowed / UNTESTED):
+            return share
+    return 0

@@ -1,0 +1,48 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from resolver.constraints import Constraints, Origin
+from resolver.feedback.caution import UNTESTED, allowed_share, are_tests, strength, teaching
+from resolver.pipeline import run
+from tests.pipeline.tables import partition, sample_people
+
+EDIT, QUESTION = Origin.EDIT, Origin.QUESTION
+
+
+def test_edits_teach_only_once_there_are_many_of_one_kind():
+    same = np.array([True] * 8 + [False] * 3)
+    origins = np.array([EDIT] * 10 + [QUESTION])
+    assert teaching(same, origins).tolist() == [True] * 8 + [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("different", "drawn", "free"), [(0, False, False), (4, False, True), (0, True, True)]
+)
+def test_answers_of_one_kind_test_a_lesson_only_if_they_were_drawn(different, drawn, free):
+    same = np.array([True] * 10 + [False] * different)
+    before, after = np.full(len(same), -1.0), 2.0 * same - 1
+    share = allowed_share(same, np.full(len(same), drawn), before, after)
+    assert share >= 1 if free else share == UNTESTED
+
+
+def test_only_the_first_pairs_in_the_test_order_count_as_drawn():
+    drawn = are_tests(np.array([9, 7, 6, 35, -1]), np.array([9, 8, 7, 6, *range(10, 40)]))
+    assert drawn.tolist() == [True, True, True, False, False]
+
+
+def test_a_lesson_is_weakened_until_it_moves_few_records():
+    left, odds = np.arange(0, 1000, 2), -np.linspace(0.4, 4, 500)
+    arguments = left, left + 1, odds, np.full(500, 4.0), np.ones(1000, int)
+    assert (strength(*arguments, UNTESTED), strength(*arguments, 1)) == (0.1, 1)
+
+
+def test_a_few_wrong_merges_by_hand_change_no_other_entity():
+    records, _ = sample_people(600)
+    before = run(records).labels
+    pairs = pd.Series(before).drop_duplicates().index.to_numpy()[:10].reshape(5, 2)
+    answers = np.column_stack([pairs, np.ones(5, int)])
+    found = run(records, constraints=Constraints(pairs, answers=answers, origins=np.full(5, EDIT)))
+    rest = ~np.isin(before, before[pairs])
+    assert not any(found.model.correction.whole)
+    assert partition(found.labels[rest]) == partition(before[rest])
