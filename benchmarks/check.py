@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.sets import SETS, PublicSet
+from benchmarks.sets import DISTINCT, MORE, SETS, PublicSet
 from resolver.constraints import Constraints
 from resolver.constraints.decisions import Decision, as_constraints
 from resolver.core.arrays import Ints
@@ -26,7 +26,7 @@ from resolver.settings import Settings
 from resolver.tables.records import Records
 
 RECORDS, SEEDS = 60, 20
-CHECKED = SETS
+CHECKED = SETS + MORE + DISTINCT
 
 
 def as_result(records: Records, settings: Settings, found: Resolution) -> Result:

@@ -180,27 +180,34 @@ class Matcher:
         """
         if not len(found[0]):
             return Links.join([])
-        records = _stacked(read(np.arange(len(labels))), new)
-        scorer, old = self._scorer(records), len(labels)
+        fitted, needed = self.fitted, np.zeros(len(labels), dtype=bool)
+        near = Surroundings.of(labels, *found, needed)
+        barring = fitted.one_per_source or fitted.reference or fitted.hard_rules.must_agree
+        used = np.arange(len(labels)) if barring else np.unique(near.row[near.entity >= 0])
+        records = _stacked(read(used), new)
+        scorer = self._scorer(records)
         exclusive, ruled = self._rules(records, scorer.comparer.table)
-        # One row shows each source and each value that could keep a record out of an entity.
-        shown = pd.DataFrame(np.column_stack([labels, exclusive[:old], ruled.agree[:old]]))
-        offers = []
-        for near in Surroundings.of(labels, *found, ~shown.duplicated().to_numpy()).pieces():
-            comparer = replace(scorer.comparer, table=scorer.comparer.table.take(near.row))
-            own = pd.factorize(near.asker * (labels.max() + 1) + near.entity.clip(0), sort=True)[0]
-            offered = self._placing(
-                replace(scorer, comparer=comparer),
-                near.pairs(comparer, exclusive[near.row]),
-                ruled.within(near.row, near.asker),
-                np.where(near.entity < 0, NO_VALUE, own),
-            ).offers()
-            entity = np.zeros(len(own), np.int64)
-            entity[own[near.entity >= 0]] = near.entity[near.entity >= 0]
-            offers.append(
-                Links(near.asker[offered.left], entity[offered.right], offered.probability)
-            )
-        return Links.join(offers)
+        if barring:  # One row shows each source and value that could keep a record out.
+            shown = pd.DataFrame(np.column_stack([labels, exclusive[used], ruled.agree[used]]))
+            near = Surroundings.of(labels, *found, ~shown.duplicated().to_numpy())
+        row = np.searchsorted(np.append(used, len(labels) + np.arange(len(new))), near.row)
+        pieces = replace(near, row=row).pieces()
+        return Links.join([self._offers(it, scorer, exclusive, ruled) for it in pieces])
+
+    def _offers(
+        self, near: Surroundings, scorer: PairScorer, exclusive: Ints, ruled: Ruled
+    ) -> Links:
+        """`look_up` for these small tables, in each of which an entity has a number of its own."""
+        comparer = replace(scorer.comparer, table=scorer.comparer.table.take(near.row))
+        keys = near.asker * (near.entity.max() + 2) + near.entity + 1
+        _, first, own = np.unique(keys, return_index=True, return_inverse=True)
+        found = self._placing(
+            replace(scorer, comparer=comparer),
+            near.pairs(comparer, exclusive[near.row]),
+            ruled.within(near.row, near.asker),
+            np.where(near.entity < 0, NO_VALUE, own),
+        ).offers()
+        return Links(near.asker[found.left], near.entity[first[found.right]], found.probability)
 
     def place(
         self, new: Records, known: Records, known_labels: Ints, unlisted: Ints | None = None

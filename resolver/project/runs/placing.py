@@ -238,6 +238,8 @@ def _matched(
 def _with_twins(state: State, batch: Ints, homes: _Homes, twins: Ints) -> _Homes:
     """Each row that has a twin, and not -1, is where the twin is and as sure."""
     current, has = state.clustering, twins >= 0
+    if not has.any():
+        return homes
     return _Homes(
         np.where(has, current.entity[twins], homes.entity),
         np.where(has, current.confidence[twins], homes.confidence),
