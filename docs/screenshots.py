@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from resolver.project import Home, Project
-from resolver.samples.bundled import INVOICES, SAMPLES
+from resolver.samples.bundled import INVOICES, PAYMENTS, SAMPLES
 from resolver.settings import Settings
 from resolver.tables.reading import read_records
 from resolver.text import corpus, samples
@@ -49,6 +49,12 @@ def main() -> None:
             settings=Settings(reference=INVOICES.reference, map=INVOICES.map),
         )
         invoices.resolve()
+        payments = home.create(
+            PAYMENTS.title,
+            read_records(PAYMENTS.paths, PAYMENTS.id_column),
+            settings=Settings(only=PAYMENTS.only, total=PAYMENTS.totals),
+        )
+        payments.resolve()
         telling = companies.browse(min_size=5, max_size=5, sort="disagreement", limit=1)
         entity = telling.rows["entity_id"].iloc[0]
         with Server(home.folder) as server:
@@ -58,6 +64,8 @@ def main() -> None:
             save(page, server.url("review", project=people.key), "review", 600)
             save(page, server.url("matches", project=invoices.key), "matches", 640)
             save(page, server.url("compare", project=people.key), "compare", 780)
+            save(page, server.url("totals", project=payments.key), "totals", 700)
+            save(page, server.url("names", project=texts.key), "names", 700)
             save(page, server.url("mentions", project=texts.key), "mentions", 620)
 
 
