@@ -16,12 +16,13 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import curator
-from resolver.canonical import Canonical, ColumnRule, Costs, Rule, Rules, canonicalize, fit_rules
+from resolver.canonical import Canonical, Rules, canonicalize, fit_rules
+from resolver.canonical.rules import ColumnRule
 from resolver.constraints import Constraints
 from resolver.core.arrays import Strings
 from resolver.model import Model
 from resolver.samples.bundled import SAMPLES
-from resolver.settings import Settings
+from resolver.settings import Costs, Rule, Settings
 from resolver.tables.normalising.forms import normalise
 from resolver.tables.profile import profile
 from resolver.tables.reading import read_table

@@ -78,7 +78,7 @@ def _costs(
     canonical: Path, records: "Records", labels: "Ints", entity_ids: "Strings", settings: "Settings"
 ) -> "dict[str, Costs]":
     """Each column's edit costs, learned from the true values in a canonical file."""
-    from resolver.canonical import learn_costs
+    from resolver.canonical.fitting import learn_costs
     from resolver.tables.gold import read_canonical
     from resolver.tables.profile import profile
 

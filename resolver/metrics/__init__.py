@@ -1,13 +1,11 @@
 """Score one clustering against another."""
 
 from resolver.metrics.evaluation import evaluate, pairwise, score, score_chains
-from resolver.metrics.scores import METRICS, Blanc, Scores, Tally
+from resolver.metrics.scores import METRICS, Scores
 
 __all__ = [
     "METRICS",
-    "Blanc",
     "Scores",
-    "Tally",
     "evaluate",
     "pairwise",
     "score",

@@ -7,8 +7,8 @@ from .gold.ground_truth import GoldInfo as GoldInfo
 from .home import Home as Home
 from .home import Listing as Listing
 from .project import Project as Project
-from .runs.additions import IdsTaken as IdsTaken
-from .runs.refreshing import Refresh as Refresh
+from .updates.additions import IdsTaken as IdsTaken
+from .updates.refreshing import Refresh as Refresh
 from .views.change_reports import Changes as Changes
 from .views.explanations import Reason as Reason
 from .views.inspection import Entity as Entity

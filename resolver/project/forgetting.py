@@ -12,7 +12,7 @@ import numpy as np
 
 from resolver.core.wording import counted, listed
 from resolver.errors import ResolverError
-from resolver.project import folders, traces
+from resolver.project import erased_parts, folders
 from resolver.project.erased_values import ErasedValues
 from resolver.project.errors import StoreError
 from resolver.project.gold import ground_truth
@@ -149,7 +149,7 @@ def _report(state: State, found: ErasedValues, approvals: dict[Approval, Approva
 def _entries(
     state: State, found: ErasedValues, approvals: dict[Approval, Approval]
 ) -> Iterator[tuple[int, Entry]]:
-    """The entries in force, by their keys and as they are stored, without the traces."""
+    """The entries in force, by their keys and as they are stored, without erased values."""
     shown = {it for flags in state.marks.flags.values() for it in flags}
     for key, entry in state.ledger.entries.items():
         if isinstance(entry, Pin) and found.show_in(entry.value):
@@ -220,8 +220,8 @@ def _cleaned_parts(
     """New values, by name and step, for the parts that are made from records."""
     for name, step in _needed_parts(state):
         part = parts.latest(state.db, name, step)
-        if part and name in traces.CLEANERS:
-            yield (name, step), traces.CLEANERS[Key(name)](part.read(), found)
+        if part and name in erased_parts.CLEANERS:
+            yield (name, step), erased_parts.CLEANERS[Key(name)](part.read(), found)
     if check := state.part(Key.CHECK):
         yield (Key.CHECK, check.step), checks.without_removed(state, check)
     if gold := state.part(Key.GOLD):
@@ -251,10 +251,10 @@ def _cleaned_matcher(
 
     matcher, blobs = scores.matcher(state), dict[str, bytes]()
     if isinstance(matcher, Matcher):
-        blobs = limited_to(traces.cleaned_table(matcher.fitted, found), table).dump()
+        blobs = limited_to(erased_parts.cleaned_table(matcher.fitted, found), table).dump()
         blobs |= word_index.purged(scores.word_index(state))
     elif matcher is not None:
-        blobs = traces.cleaned_mentions(matcher, table, found).dump()
+        blobs = erased_parts.cleaned_mentions(matcher, table, found).dump()
     for name, step in _needed_parts(state):
         if name.startswith(Key.MATCHER):
             yield (name, step), None

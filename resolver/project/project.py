@@ -18,28 +18,19 @@ from resolver.project.decisions import (
     configuration,
     disputes,
     edits,
+    ending_reviews,
     model_and_aliases,
     pins_and_flags,
-    reviewing,
     undoing,
 )
 from resolver.project.goals import linking, matches, pairing, rule_previews, spellings, totals
 from resolver.project.gold import comparison, experiments, ground_truth
 from resolver.project.opening import command, query
 from resolver.project.report import writing
-from resolver.project.runs import (
-    additions,
-    batches,
-    jobs,
-    lookups,
-    reading,
-    refreshing,
-    rereading,
-    resolving,
-    thresholds,
-)
+from resolver.project.runs import jobs, resolving, thresholds
 from resolver.project.runs.jobs import Job
 from resolver.project.store import database, origins
+from resolver.project.updates import additions, batches, lookups, reading, refreshing, rereading
 from resolver.project.views import (
     browsing,
     change_reports,
@@ -49,7 +40,7 @@ from resolver.project.views import (
     learned,
     offers,
     overview,
-    review,
+    questions,
     reviews,
     second_opinions,
     sources,
@@ -292,7 +283,7 @@ class Project:
     review = query(reviews.review)
     to_review = query(reviews.to_review)
     kept_values = query(reviews.kept_values)
-    end_review = command(reviewing.end_review)
+    end_review = command(ending_reviews.end_review)
     forget = command(forgetting.forget)
     preview_forget = query(forgetting.preview_forget)
     match = query(lookups.match)
@@ -351,13 +342,13 @@ class Project:
             resolved = state.run is not None
         if not resolved:
             self.resolve()
-        return review.questions(self._session, n)
+        return questions.questions(self._session, n)
 
     # Two curators.
 
     def hold_questions(self, n: int = 10) -> list[tuple[str, str]]:
         """As `questions`, and other curators get different pairs for a quarter of an hour."""
-        return review.questions(self._session, n, hold=True)
+        return questions.questions(self._session, n, hold=True)
 
     overlap = query(second_opinions.overlap)
     second_questions = query(second_opinions.second_questions)

@@ -11,8 +11,9 @@ from resolver.core.progress import Progress
 from resolver.errors import ResolverError
 from resolver.project import dictionaries
 from resolver.project.gold import experiments
-from resolver.project.runs import jobs, reading, resolving
+from resolver.project.runs import jobs, resolving
 from resolver.project.store.state import Session
+from resolver.project.updates import reading
 
 _REPORT_SECONDS = 0.5
 _WORK: dict[str, Callable[..., object]] = {

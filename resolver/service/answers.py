@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from resolver.core.headers import find_column, name_key
-from resolver.project.runs import batches, lookups
 from resolver.project.store import database
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import State
+from resolver.project.updates import batches, lookups
 from resolver.project.views import browsing, naming, values
 from resolver.service.requests import Extension, Query
 from resolver.tables.cells import TEXT

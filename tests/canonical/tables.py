@@ -1,12 +1,8 @@
 import numpy as np
 import pandas as pd
 
-from resolver.canonical import (
-    Pick,
-    canonicalize,
-    explain_choice,
-    fit_rules,
-)
+from resolver.canonical import canonicalize, explain_choice, fit_rules
+from resolver.canonical.fitting import Pick
 from resolver.canonical.results import Results
 from resolver.settings import Settings
 from resolver.tables.profile import profile

@@ -4,15 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from resolver.canonical import (
-    Costs,
-    canonicalize,
-    explain_choice,
-    fit_rules,
-)
+from resolver.canonical import canonicalize, explain_choice, fit_rules
 from resolver.canonical.choosing import lazy_forms
 from resolver.core import threads
-from resolver.settings import Settings
+from resolver.settings import Costs, Settings
 from resolver.tables.profile import profile
 from resolver.tables.records import Records
 from tests.canonical.tables import TABLE_1, WORDS, Table

@@ -1,4 +1,4 @@
-from resolver.canonical import Costs
+from resolver.settings import Costs
 from tests.canonical.tables import Table
 
 

@@ -1,6 +1,8 @@
 import numpy as np
 
-from resolver.canonical import Rule, fitting, learn_costs
+from resolver.canonical import fitting
+from resolver.canonical.fitting import learn_costs
+from resolver.settings import Rule
 from tests.canonical.tables import WORDS, Table
 
 

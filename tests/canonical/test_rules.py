@@ -1,12 +1,8 @@
 from pathlib import Path
 
-from resolver.canonical import (
-    ColumnRule,
-    Costs,
-    Rule,
-    Rules,
-)
-from resolver.settings import Settings
+from resolver.canonical import Rules
+from resolver.canonical.rules import ColumnRule
+from resolver.settings import Costs, Rule, Settings
 from tests.canonical.tables import TABLE_1, Table
 
 

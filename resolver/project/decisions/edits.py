@@ -12,11 +12,11 @@ from resolver.core.links import Links
 from resolver.core.wording import counted, listed, places, quoted
 from resolver.errors import InputError
 from resolver.project.decisions.regrouping import RESCORED_RECORDS, Preview, Regrouping
-from resolver.project.runs.exact_spellings import gathers_rows
 from resolver.project.store import history, numbering, scores
 from resolver.project.store.ledger import Approval
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State, as_ids
+from resolver.project.updates.exact_spellings import gathers_rows
 from resolver.project.views import values
 from resolver.tables.lining_up import lined_up
 from resolver.text.names import name_counts

@@ -15,7 +15,7 @@ from resolver.constraints import Conflict
 from resolver.constraints.decisions import Decision
 from resolver.core.arrays import Floats, Ints
 from resolver.core.wording import listed
-from resolver.project.runs.settling import separated
+from resolver.project.runs.overruling import separated
 from resolver.project.store import history, scores
 from resolver.project.store.clustering import Clustering, disagreement
 from resolver.project.store.ledger import Pin

@@ -8,8 +8,8 @@ import pandas as pd
 
 from resolver.core.arrays import ranks, scramble
 from resolver.core.headers import align_names
-from resolver.project.runs.batches import described_by
 from resolver.project.store.state import State
+from resolver.project.updates.batches import described_by
 from resolver.settings import Settings
 from resolver.tables.lining_up import lined_up
 from resolver.tables.profiling.pairing import paired_columns

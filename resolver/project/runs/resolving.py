@@ -15,7 +15,7 @@ from resolver.constraints.clashes import clash_notes
 from resolver.constraints.decisions import Decision
 from resolver.core.arrays import Ints
 from resolver.core.progress import Progress, silent
-from resolver.project.runs import jobs, settling
+from resolver.project.runs import jobs, overruling
 from resolver.project.runs.inputs import Inputs, within
 from resolver.project.store import parts
 from resolver.project.store.clustering import Clustering, disagreement
@@ -87,7 +87,7 @@ def resolve(
         with session.reading() as seen:
             if not inputs.still_hold(seen):
                 continue
-            clustering = settling.settled(seen, resolution, evidence, spread)
+            clustering = overruling.overruled(seen, resolution, evidence, spread)
             revalued = _revalued(seen, records, clustering, profiles, rules)
 
         progress("Saving the result", 0.95)
@@ -97,7 +97,7 @@ def resolve(
             if inputs.still_hold(state):
                 jobs.finish(state, job)
                 if state != seen:
-                    clustering = settling.settled(state, resolution, evidence, spread)
+                    clustering = overruling.overruled(state, resolution, evidence, spread)
                     revalued = revalued[np.isin(revalued, clustering.numbers)]
                     revalued = revalued[~np.isin(revalued, list(state.marks.confirmed))]
                 result = _Result(resolution, clustering, revalued, stored, digests)
@@ -203,7 +203,7 @@ def _report(state: State, inputs: Inputs, result: _Result) -> Changes:
     earlier = learned.model(state).correction
     return replace(
         change_reports.between("resolve", state.clustering.entity, after),
-        first_run=settling.is_untouched(state),
+        first_run=overruling.is_untouched(state),
         values_changed=len(result.revalued),
         new_decisions=len({it.step for it in decisions if it.step > since}),
         lessons=lessons(earlier, result.resolution.model.correction),

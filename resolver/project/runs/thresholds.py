@@ -10,7 +10,7 @@ from resolver.core.links import Merges
 from resolver.core.progress import silent
 from resolver.errors import InputError
 from resolver.project.runs.inputs import Inputs
-from resolver.project.runs.settling import respecting
+from resolver.project.runs.overruling import respecting
 from resolver.project.store import parts
 from resolver.project.store.keys import Key
 from resolver.project.store.matching import inputs_digest

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from resolver.canonical import Canonical, CanonicalTexts
+from resolver.canonical import Canonical
+from resolver.canonical.choose import CanonicalTexts
 from resolver.canonical.combining import LeftOut
 from resolver.canonical.matched_rows import Sides
 from resolver.canonical.results import TABLES, Piece, Shape, tables_of, unsummed_notes

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from resolver.canonical import Pick, Rules, fit_rules
-from resolver.canonical.fitting import LEAST_PICKS
+from resolver.canonical import Rules, fit_rules
+from resolver.canonical.fitting import LEAST_PICKS, Pick
 from resolver.project.store.clustering import evenly
 from resolver.project.store.ledger import Ledger
 from resolver.project.store.marks import Marks

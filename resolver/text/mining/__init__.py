@@ -5,17 +5,14 @@ from pathlib import Path
 from resolver.resources import app_folder
 from resolver.text.mining.dictionary import MinedDictionary, Thresholds
 from resolver.text.mining.keys import LEVELS
-from resolver.text.mining.miner import Mined, mine, mine_parsed
+from resolver.text.mining.miner import mine, mine_parsed
 from resolver.text.mining.options import MiningOptions
-from resolver.text.mining.report import Report
 from resolver.text.mining.signatures import Signatures, signature_name, signature_names
 
 __all__ = [
     "LEVELS",
-    "Mined",
     "MinedDictionary",
     "MiningOptions",
-    "Report",
     "Signatures",
     "Thresholds",
     "mine",

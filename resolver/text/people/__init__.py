@@ -1,8 +1,7 @@
 """The joint model of coreference and canonicalization, on mentions of people in text."""
 
-from resolver.text.people.attributes import Attributes
 from resolver.text.people.model import PeopleModel
 from resolver.text.people.resolving import entities, resolve
 from resolver.text.people.training import train
 
-__all__ = ["Attributes", "PeopleModel", "entities", "resolve", "train"]
+__all__ = ["PeopleModel", "entities", "resolve", "train"]

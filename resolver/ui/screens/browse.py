@@ -1,6 +1,6 @@
 """The list of entities: its filters, and its display as cards or as a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 from uuid import uuid4
@@ -8,8 +8,8 @@ from uuid import uuid4
 import streamlit as st
 
 from resolver.core.wording import counted
-from resolver.project import About, Page, Project
-from resolver.ui.screens import edits
+from resolver.project import About, Project
+from resolver.ui.screens import edits, entity_table
 from resolver.ui.screens.goals import spellings
 from resolver.ui.widgets import common, records
 from resolver.ui.widgets.markup import tag
@@ -135,47 +135,14 @@ def results(view: View, query: Mapping[str, Any]) -> None:
     if not page.total:
         st.info("No entity passes this search and these filters.")
     elif look == "As a table":
-        table(view, page, key)
+        entity_table.table(view, page, key)
     else:
         for entity_id in page.rows["entity_id"]:
             _card(view, entity_id)
-        confirm(view, page, list(page.rows["entity_id"]), "Confirm all on this page", key)
-    common.pager(page.total, key, size)
-
-
-def table(
-    view: View, page: Page, key: str, extra: Mapping[str, str] | None = None, **place: str
-) -> None:
-    """Entities that can be opened, with `place` in the address, or ticked and merged."""
-    key = f"{key}-{common.rows_key(page.rows['entity_id'])}"
-    ticked = records.entity_table(page, key, extra, view.summary.carried)
-    if opened := st.session_state.pop("opened", None):
-        view.go("entity", entity=opened, **place)
-    ticked = list(dict.fromkeys(ticked))
-    with st.container(horizontal=True):
-        view.dialog_button(
-            "Merge the ticked entities",
-            partial(edits.merge, view, ticked),
-            About(tuple(ticked)),
-            icon=":material/merge:",
-            disabled=len(ticked) < 2,
-            key=f"{key}-merge",
+        entity_table.confirm(
+            view, page, list(page.rows["entity_id"]), "Confirm all on this page", key
         )
-        confirm(view, page, ticked, "Confirm the ticked entities", key)
-
-
-def confirm(view: View, page: Page, ids: Sequence[str], label: str, key: str) -> None:
-    """One step that confirms those of these entities that are not confirmed yet."""
-    done = set(page.rows["entity_id"][page.rows["confirmed"]])
-    left = tuple(it for it in ids if it not in done)
-    view.button(
-        label,
-        partial(view.project.confirm, left),
-        About(left),
-        icon=":material/done_all:",
-        disabled=not left,
-        key=f"{key}-confirm-{common.rows_key(left)}",
-    )
+    common.pager(page.total, key, size)
 
 
 def _card(view: View, entity_id: str) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 from resolver.core.wording import counted
 from resolver.project import About, GoldInfo, Project
 from resolver.tables.reading import SUFFIXES
-from resolver.ui.screens import browse
+from resolver.ui.screens import entity_table
 from resolver.ui.widgets import charts, common, jobs
 from resolver.ui.widgets.view import Change, View
 
@@ -105,7 +105,7 @@ def mistakes(view: View, info: GoldInfo) -> None:
             st.success(f"No entity is {title.lower()}.")
             continue
         common.muted(f"{common.entities(page.total)}. Open one to put it right.")
-        browse.table(view, page, key, extra, gold="1")
+        entity_table.table(view, page, key, extra, gold="1")
         common.pager(page.total, key, _MISTAKES_A_PAGE)
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from resolver.text.detection import given_mentions
-from resolver.text.people import Attributes, voices
-from resolver.text.people.attributes import extract
+from resolver.text.people import voices
+from resolver.text.people.attributes import Attributes, extract
 from tests.text.trees import document, sentence
 
 ONE = {"number": "singular"}

@@ -4,8 +4,8 @@ from resolver import Database
 from resolver.project import Home
 from resolver.project.home import ALSO
 from resolver.ui.widgets import databases, navigation
-from tests.project.runs.test_rereading import fill
 from tests.project.tables import HANA, ROWS
+from tests.project.updates.test_rereading import fill
 
 
 def one(widgets, label):

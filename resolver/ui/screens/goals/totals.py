@@ -9,7 +9,7 @@ import streamlit as st
 from resolver.core.headers import unique_names
 from resolver.core.wording import counted, listed, quoted
 from resolver.project import About, Entity, Page, Project
-from resolver.ui.screens import browse
+from resolver.ui.screens import entity_table
 from resolver.ui.screens.goals.party import breakdown_labels
 from resolver.ui.widgets import charts, common
 from resolver.ui.widgets.markup import shorten
@@ -45,7 +45,7 @@ def answer(view: View) -> None:
     labels = common.distinct(dict(enumerate(shorten(it, 45) for it in top.rows["label"])))
     _chart(list(labels.values()), top.rows["total"], "The entities with the largest totals")
     ids = list(top.rows["entity_id"])
-    browse.confirm(view, top, ids, f"Confirm these {len(ids)}", view.lasting_key("largest"))
+    entity_table.confirm(view, top, ids, f"Confirm these {len(ids)}", view.lasting_key("largest"))
     st.subheader("All entities, the largest first", anchor=False)
     search = st.text_input(
         "Search", type="search", placeholder="Search any value or id", label_visibility="collapsed"
@@ -56,7 +56,7 @@ def answer(view: View) -> None:
     extra = {"label": "Name", "total": f"Total {currency}".strip()}
     if rows["unread_count"].any():
         extra["unread_count"] = "Not read"
-    browse.table(view, Page(rows, page.values.iloc[:, :0], page.total), key, extra)
+    entity_table.table(view, Page(rows, page.values.iloc[:, :0], page.total), key, extra)
     common.pager(page.total, key, _ROWS)
 
 

@@ -1,4 +1,4 @@
-"""What a project learned or noted, without the values that only erased records had."""
+"""Take the values that only erased records had out of the stored parts: settings, models, notes."""
 
 import json
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""Reconcile the engine's clusters and confidence with the curator's decisions."""
+"""Overrule a run's clusters and confidence where the curator has decided otherwise."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,14 +24,14 @@ _ALIKE = 0.5
 
 
 def is_untouched(state: State) -> bool:
-    """Whether there is nothing to carry over, so that ids can be those of `resolver.resolve`."""
+    """Whether nothing was run or decided yet, so that ids can be those of `resolver.resolve`."""
     if state.part(Key.CLUSTERING) or state.ledger.entries or state.part(Key.RETIRED):
         return False
     # The marks of a removed record wait for it under its entity's id.
     return not any(ledger.withdrawn_by(state.db, step, step) for step, _ in state.roster.removals)
 
 
-def settled(
+def overruled(
     state: State, resolution: "Resolution", evidence: pd.DataFrame, spread: Floats
 ) -> Clustering:
     """The run's clusters after `respecting`, numbered with the ids that they inherit."""
@@ -88,7 +88,7 @@ def separated(decisions: Sequence[Decision], entity: Ints, links: Links) -> list
 
 
 def _remove_answered_doubt(state: State, result: Clustering, links: Links) -> None:
-    """The engine doubts a record with a close neighbour, even one that the curator ruled out."""
+    """Raise the confidence of records whose close neighbours the curator has ruled out."""
     current, decisions, confidence = state.clustering, state.ledger.decisions, result.confidence
     rows = result.members(separated(decisions, result.entity, links))
     overlap = Overlap.of(current.entity[rows], result.entity[rows])

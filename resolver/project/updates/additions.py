@@ -12,14 +12,15 @@ from resolver.aliases import Dictionary
 from resolver.core.progress import Progress, silent
 from resolver.core.wording import listed, quoted
 from resolver.errors import InputError
-from resolver.project.runs import batches, jobs, updating
-from resolver.project.runs.batches import Batch, Sheet
-from resolver.project.runs.neighbours import table_matcher
-from resolver.project.runs.placing import Update, place
+from resolver.project.runs import jobs
 from resolver.project.store import parts, rows
 from resolver.project.store.keys import Key
 from resolver.project.store.matching import pack_aliases
 from resolver.project.store.state import Session, State
+from resolver.project.updates import batches, updating
+from resolver.project.updates.batches import Batch, Sheet
+from resolver.project.updates.neighbours import table_matcher
+from resolver.project.updates.placing import Update, place
 from resolver.project.views.change_reports import Changes
 from resolver.tables.reading import File, Note, ReadOptions, read_tables
 from resolver.tables.records import Records

@@ -1,5 +1,5 @@
-"""Carry the curator's decisions through a change of the records, and ask for a review of those
-that it touches. Afterwards no entry of the ledger names a removed record."""
+"""Amend the curator's decisions after a change of the records, and ask for a review of those
+that it touches. Afterwards no decision, pin or flag names a removed record."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -10,10 +10,10 @@ import numpy as np
 from resolver.constraints.decisions import Decision
 from resolver.constraints.implications import Implications
 from resolver.core.arrays import Ints
-from resolver.project.runs.placing import REMOVED, Placed, Update
 from resolver.project.store.clustering import evenly
 from resolver.project.store.ledger import Entry, Flag, Pin
 from resolver.project.store.state import State
+from resolver.project.updates.placing import REMOVED, Placed, Update
 from resolver.tables.lining_up import lined_up
 from resolver.tables.records import Records
 
@@ -22,7 +22,7 @@ _RESEMBLED = "A record outside it seems to belong to it"
 
 
 @dataclass(frozen=True)
-class Carried:
+class Amendments:
     """The entries to withdraw, those to add, and the entities that are put up for review."""
 
     withdrawn: list[Entry] = field(default_factory=list)
@@ -30,16 +30,16 @@ class Carried:
     to_review: list[int] = field(default_factory=list)
 
 
-def carry(state: State, update: Update, placed: Placed, deliberate: bool) -> Carried:
+def amend(state: State, update: Update, placed: Placed, deliberate: bool) -> Amendments:
     """After a `deliberate` removal, only confirmed and pinned values need another look."""
-    carried, removed = Carried(), set(update.removed.tolist())
-    _carry_decisions(state, removed, set(update.rematched(state).tolist()), carried)
-    _extend_confirmations(state, placed, carried)
-    carried.withdrawn.extend(it for it in state.ledger.skips if {it.left, it.right} & removed)
+    amendments, removed = Amendments(), set(update.removed.tolist())
+    _amend_decisions(state, removed, set(update.rematched(state).tolist()), amendments)
+    _extend_confirmations(state, placed, amendments)
+    amendments.withdrawn.extend(it for it in state.ledger.skips if {it.left, it.right} & removed)
 
-    heirs, reviews = _Heirs(state, placed), defaultdict[int, dict[int, str]](dict)
+    successors, reviews = _Successors(state, placed), defaultdict[int, dict[int, str]](dict)
     for row in touched(state, update, deliberate).tolist():
-        if (number := heirs.of(state.clustering.entity_of(row))) is not None:
+        if (number := successors.of(state.clustering.entity_of(row))) is not None:
             reviews[number][row] = CHANGED
     for row, number in placed.kept_out.items():
         reviews[number][row] = _RESEMBLED
@@ -49,16 +49,21 @@ def carry(state: State, update: Update, placed: Placed, deliberate: bool) -> Car
     shown = {it for flags in state.marks.flags.values() for it in flags}
     homes = [state.marks.home(it) for it in marks]
     # All marks of an entity are written again together, which keeps their order.
-    unsettled = {at for at, it in zip(homes, marks, strict=True) if not moved.isdisjoint(it.rows)}
+    disturbed = {at for at, it in zip(homes, marks, strict=True) if not moved.isdisjoint(it.rows)}
     for mark, home in zip(marks, homes, strict=True):
-        heir = heirs.of(home)
-        if isinstance(mark, Flag) and mark.changes and heir is not None and heir in reviews:
-            carried.withdrawn.append(mark)
-            open_reviews[heir].append(mark)
-        elif home in unsettled or heir != home:
-            carried.withdrawn.append(mark)
-            if heir is not None and (isinstance(mark, Pin) or mark in shown):
-                carried.added.append(replace(mark, rows=heirs.sample(heir)))
+        successor = successors.of(home)
+        if (
+            isinstance(mark, Flag)
+            and mark.changes
+            and successor is not None
+            and successor in reviews
+        ):
+            amendments.withdrawn.append(mark)
+            open_reviews[successor].append(mark)
+        elif home in disturbed or successor != home:
+            amendments.withdrawn.append(mark)
+            if successor is not None and (isinstance(mark, Pin) or mark in shown):
+                amendments.added.append(replace(mark, rows=successors.sample(successor)))
 
     for number, concerned in sorted(reviews.items()):
         ids, earlier = update.records(state, np.array(list(concerned))).ids, open_reviews[number]
@@ -66,10 +71,10 @@ def carry(state: State, update: Update, placed: Placed, deliberate: bool) -> Car
             it for was in earlier for it in was.changes
         )
         notes = [*(it for was in earlier for it in was.note.split("; ")), *concerned.values()]
-        note, rows = "; ".join(dict.fromkeys(notes)), heirs.sample(number)
-        carried.added.append(Flag(number, rows, note, state.head + 1, tuple(since.items())))
-        carried.to_review.append(number)
-    return carried
+        note, rows = "; ".join(dict.fromkeys(notes)), successors.sample(number)
+        amendments.added.append(Flag(number, rows, note, state.head + 1, tuple(since.items())))
+        amendments.to_review.append(number)
+    return amendments
 
 
 def touched(state: State, update: Update, deliberate: bool = False) -> Ints:
@@ -100,8 +105,8 @@ def touched(state: State, update: Update, deliberate: bool = False) -> Ints:
     return np.unique(np.concatenate(found)).astype(np.int64)
 
 
-class _Heirs:
-    """What becomes of the entities that an update concerns."""
+class _Successors:
+    """For each entity that an update concerns, the entity that takes its pins and flags."""
 
     def __init__(self, state: State, placed: Placed) -> None:
         self._before, self._placed = state.clustering, placed
@@ -110,7 +115,7 @@ class _Heirs:
         )
 
     def of(self, number: int) -> int | None:
-        """The entity itself while it lives, or else the one that has most of its records."""
+        """The entity itself unless it is now empty; then the one with most of its records."""
         if self._sizes[number]:
             return number
         homes = self._placed.entity[self._before.members([number])]
@@ -120,7 +125,7 @@ class _Heirs:
         return tuple(evenly(np.flatnonzero(self._placed.entity == number), 64).tolist())
 
 
-def _extend_confirmations(state: State, placed: Placed, carried: Carried) -> None:
+def _extend_confirmations(state: State, placed: Placed, amendments: Amendments) -> None:
     """A confirmation also covers the new rows that have one of its entity's spellings."""
     homes = placed.entity[placed.spelled]
     current = {(it.step, it.place): it for it in state.ledger.decisions if it.confirmed}
@@ -129,21 +134,21 @@ def _extend_confirmations(state: State, placed: Placed, carried: Carried) -> Non
         decision, approval = current[key], state.ledger.approvals.get(key)
         staying = [it for it in decision.together if placed.entity[it] == number]
         rows = (*staying, *placed.spelled[homes == number].tolist())
-        carried.added[:] = [it for it in carried.added if it != approval and _key(it) != key]
-        carried.withdrawn.append(decision)
+        amendments.added[:] = [it for it in amendments.added if it != approval and _key(it) != key]
+        amendments.withdrawn.append(decision)
         judged = tuple(it for it in decision.judged if {*it[:2]} <= {*rows})
-        carried.added.append(replace(decision, together=rows, judged=judged))
-        carried.added.extend([approval] if approval else [])
+        amendments.added.append(replace(decision, together=rows, judged=judged))
+        amendments.added.extend([approval] if approval else [])
 
 
 def _key(entry: Entry) -> tuple[int, int] | None:
     return (entry.step, entry.place) if isinstance(entry, Decision) and entry.confirmed else None
 
 
-def _carry_decisions(
-    state: State, removed: set[int], rematched: set[int], carried: Carried
+def _amend_decisions(
+    state: State, removed: set[int], rematched: set[int], amendments: Amendments
 ) -> None:
-    """What followed from a removed record still holds: if A is B and B is C, A stays C.
+    """Keep what a removed record implied: if A is B and B is C, A stays with C when B goes.
 
     A pair that was judged on other values than it has now no longer teaches the model.
     """
@@ -173,8 +178,8 @@ def _carry_decisions(
         if judged != decision.judged or not removed.isdisjoint(
             (*decision.together, *decision.apart)
         ):
-            carried.withdrawn.append(decision)
-            carried.added.extend(rest(replace(decision, judged=judged)))
+            amendments.withdrawn.append(decision)
+            amendments.added.extend(rest(replace(decision, judged=judged)))
 
 
 def with_stand_ins(

@@ -12,21 +12,21 @@ import numpy as np
 
 from resolver.constraints.decisions import Decision
 from resolver.constraints.implications import Implications
-from resolver.project.runs.carrying import CHANGED, Carried, with_stand_ins
-from resolver.project.runs.placing import Placed, Update
-from resolver.project.runs.returning import Returning
 from resolver.project.store.clustering import evenly
 from resolver.project.store.ledger import Entry, Flag, Pin, Skip
 from resolver.project.store.state import State
+from resolver.project.updates.amending import CHANGED, Amendments, with_stand_ins
+from resolver.project.updates.placing import Placed, Update
+from resolver.project.updates.returning import Returning
 
 
-def restore(state: State, update: Update, placed: Placed, carried: Carried) -> Carried:
-    """What `carried` does to the ledger, and what the returning records bring back."""
+def restore(state: State, update: Update, placed: Placed, amendments: Amendments) -> Amendments:
+    """What `amendments` does to the ledger, and what the returning records bring back."""
     returning = placed.returning
     if returning is None:
-        return carried
+        return amendments
     earlier = state.ledger.entries.values()
-    entries = [*_without(state, earlier, carried.withdrawn), *carried.added]
+    entries = [*_without(state, earlier, amendments.withdrawn), *amendments.added]
     entries = _with_decisions(entries, state, update, returning, placed)
     entries += [
         it for it in returning.entries if isinstance(it, Skip) and min(it.left, it.right) >= 0
@@ -35,10 +35,10 @@ def restore(state: State, update: Update, placed: Placed, carried: Carried) -> C
         if own := _sample(placed, number):
             entries += [replace(it, entity=number, rows=own) for it in marks]
     entries, to_review = _with_reviews(entries, state, update, returning, placed)
-    withdrawn = set(earlier) - set(entries) | set(carried.withdrawn)
+    withdrawn = set(earlier) - set(entries) | set(amendments.withdrawn)
     staying = set(_without(state, earlier, withdrawn))
     added = [it for it in dict.fromkeys(entries) if it not in staying]
-    return Carried(list(withdrawn), added, sorted({*carried.to_review, *to_review}))
+    return Amendments(list(withdrawn), added, sorted({*amendments.to_review, *to_review}))
 
 
 def _without(state: State, entries: Iterable[Entry], withdrawn: Iterable[Entry]) -> list[Entry]:

@@ -14,14 +14,14 @@ from resolver.core.progress import Progress, silent
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
 from resolver.project.errors import Stale
-from resolver.project.runs import batches, carrying, identifying, rereading, updating
-from resolver.project.runs.batches import Batch, Sheet, stacked
-from resolver.project.runs.identifying import RowKey
-from resolver.project.runs.placing import Update
 from resolver.project.store import origins, parts
 from resolver.project.store.keys import Key
 from resolver.project.store.numbering import entity_ids
 from resolver.project.store.state import Session, State, as_ids
+from resolver.project.updates import amending, batches, identifying, rereading, updating
+from resolver.project.updates.batches import Batch, Sheet, stacked
+from resolver.project.updates.identifying import RowKey
+from resolver.project.updates.placing import Update
 from resolver.project.views.change_reports import Changes
 from resolver.tables.cells import TEXT
 from resolver.tables.records import Records
@@ -213,7 +213,7 @@ def _compare(
         named = [*(it.column for it in keys.values() if it), *identifying.named_keys(state)]
         update = replace(update, stored={Key.ROW_KEYS: parts.pack_json([*dict.fromkeys(named)])})
     notes += _lost_work(state, update)
-    decided = np.unique(state.clustering.entity[carrying.touched(state, update)])
+    decided = np.unique(state.clustering.entity[amending.touched(state, update)])
     return replace(update, notes=(*notes, *warned)), Refresh(
         added=len(update.new),
         changed=len(rows),

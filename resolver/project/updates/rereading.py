@@ -6,11 +6,11 @@ from typing import NamedTuple
 from resolver.core.headers import match_column
 from resolver.core.wording import quoted
 from resolver.errors import InputError
-from resolver.project.runs import batches
-from resolver.project.runs.batches import Batch
 from resolver.project.store import origins
 from resolver.project.store.origins import Origin
 from resolver.project.store.state import State
+from resolver.project.updates import batches
+from resolver.project.updates.batches import Batch
 from resolver.tables.databases.database import Database
 from resolver.tables.reading import Note, read_tables
 from resolver.tables.table import Table

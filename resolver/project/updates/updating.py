@@ -9,14 +9,14 @@ from resolver.core.arrays import Ints
 from resolver.core.progress import Progress
 from resolver.core.wording import counted, places
 from resolver.errors import InputError
-from resolver.project.runs.batches import stacked
-from resolver.project.runs.carrying import carry
-from resolver.project.runs.placing import Placed, Update, place
-from resolver.project.runs.restoring import restore
 from resolver.project.store import ledger, parts, rows, search_index
 from resolver.project.store.keys import Key
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State, Step
+from resolver.project.updates.amending import amend
+from resolver.project.updates.batches import stacked
+from resolver.project.updates.placing import Placed, Update, place
+from resolver.project.updates.restoring import restore
 from resolver.project.views import change_reports
 from resolver.project.views.change_reports import Changes
 from resolver.tables import limits
@@ -68,15 +68,15 @@ def commit(
             "entities, and stay outside them until you answer the questions about them.",
         )
         placed = replace(placed, kept_out={})
-    carried = carry(state, update, placed, deliberate=action == "remove")
-    carried = restore(state, update, placed, carried)
+    amendments = amend(state, update, placed, deliberate=action == "remove")
+    amendments = restore(state, update, placed, amendments)
     back = placed.returning
     if back and (count := int((entity[back.rows] == back.entity).sum())):
         notes += (f"Back in the entities that they had before: {counted(count, 'record')}.",)
     report = replace(
         change_reports.between(action, before, entity, placed.questions),
         records_changed=len(update.changed),
-        to_review=tuple(map(id_of, carried.to_review)),
+        to_review=tuple(map(id_of, amendments.to_review)),
         notes=notes,
     )
     step = state.step(action, _summary(state, update, report))
@@ -86,8 +86,8 @@ def commit(
     moving = placed.batch[placed.batch < len(before)]
     vacating = moving[~np.isin(before[moving], entity)]
     step.retire(before[vacating], entity[vacating])
-    step.withdraw(carried.withdrawn)
-    step.decide(*carried.added)
+    step.withdraw(amendments.withdrawn)
+    step.decide(*amendments.added)
     if back:  # They are never in force, and wait for the other records that they name.
         ledger.add(state.db, step.number, back.waiting, withdrawn=step.number)
     if len(placed.batch):

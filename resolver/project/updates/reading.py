@@ -10,13 +10,14 @@ from resolver.aliases import Dictionary
 from resolver.core.progress import Progress
 from resolver.core.wording import listed, quoted
 from resolver.errors import InputError
-from resolver.project.runs import additions, jobs, resolving
+from resolver.project.runs import jobs, resolving
 from resolver.project.runs.inputs import within
 from resolver.project.runs.jobs import Job
 from resolver.project.store import parts
 from resolver.project.store.keys import Key
 from resolver.project.store.matching import read_aliases
 from resolver.project.store.state import Session, State
+from resolver.project.updates import additions
 from resolver.tables.reading.files import File, opened
 
 if TYPE_CHECKING:

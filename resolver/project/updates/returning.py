@@ -14,12 +14,12 @@ import pandas as pd
 from resolver.constraints.decisions import Decision
 from resolver.constraints.implications import Implications
 from resolver.core.arrays import Bools, Floats, Ints
-from resolver.project.runs.batches import stacked
-from resolver.project.runs.settling import is_untouched
+from resolver.project.runs.overruling import is_untouched
 from resolver.project.store import history, ledger, rows
 from resolver.project.store.keys import Key
 from resolver.project.store.ledger import Approval, Entry, Flag, Pin, Skip
 from resolver.project.store.state import State
+from resolver.project.updates.batches import stacked
 from resolver.tables.records import Records
 
 

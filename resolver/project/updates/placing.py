@@ -15,15 +15,15 @@ from resolver.constraints.hard_rules import rule_columns
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
 from resolver.core.progress import Progress
-from resolver.project.runs import returning
-from resolver.project.runs.batches import stacked
-from resolver.project.runs.exact_spellings import gathers_rows, spelled_alike
-from resolver.project.runs.neighbours import neighbours, table_matcher
-from resolver.project.runs.returning import Returning
 from resolver.project.store import parts
 from resolver.project.store.clustering import Clustering, disagreement
 from resolver.project.store.keys import Key
 from resolver.project.store.state import State
+from resolver.project.updates import returning
+from resolver.project.updates.batches import stacked
+from resolver.project.updates.exact_spellings import gathers_rows, spelled_alike
+from resolver.project.updates.neighbours import neighbours, table_matcher
+from resolver.project.updates.returning import Returning
 from resolver.tables.lining_up import lined_up
 from resolver.tables.records import Records
 

@@ -8,11 +8,11 @@ import pandas as pd
 from resolver.core.arrays import Strings, expand, stable_order
 from resolver.core.progress import Progress, silent
 from resolver.errors import InputError
-from resolver.project.runs import batches
-from resolver.project.runs.batches import Batch, Sheet
-from resolver.project.runs.neighbours import neighbours, table_matcher
 from resolver.project.store.numbering import entity_ids
 from resolver.project.store.state import State
+from resolver.project.updates import batches
+from resolver.project.updates.batches import Batch, Sheet
+from resolver.project.updates.neighbours import neighbours, table_matcher
 from resolver.project.views import naming, values
 from resolver.tables.cells import TEXT
 from resolver.tables.reading import Note

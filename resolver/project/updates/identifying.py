@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from resolver.core.arrays import Bools, Floats, Ints, Strings
-from resolver.project.runs import batches, returning
-from resolver.project.runs.batches import Sheet
 from resolver.project.store.keys import Key
 from resolver.project.store.state import State
+from resolver.project.updates import batches, returning
+from resolver.project.updates.batches import Sheet
 from resolver.tables.previous import same_rows
 from resolver.tables.profiling.row_ids import counts_rows, is_called_id
 from resolver.tables.records import Records
