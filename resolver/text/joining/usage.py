@@ -104,7 +104,7 @@ class Usage:
             ):
                 continue
             usual = max(name.full_names, key=name.full_names.__getitem__, default=number)
-            own = sum(n for it, n in name.full_names.items() if not self.apart(it, usual))
+            own = sum(n for it, n in name.full_names.items() if self.fits(it, usual))
             if own >= USUAL_SHARE * name.full_names.total():
                 yield number, usual
 
