@@ -1,7 +1,9 @@
 """Link named entities to the user's list of people or organisations, as a table's rows are."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import pandas as pd
@@ -17,6 +19,9 @@ from resolver.tables.reading import read_tables
 from resolver.tables.reading.files import File
 from resolver.tables.records import Records
 from resolver.tables.table import Table
+from resolver.text import lexicon
+from resolver.text.joining.likeness import Overlap, overlap
+from resolver.text.joining.terms import name_key
 from resolver.text.names import BETWEEN
 
 _LIST = "list"
@@ -70,9 +75,53 @@ class NameList:
             result = resolve(
                 frame, "id", "source", reference=_LIST, other_names="other_names", progress=progress
             )
-            for at, match in result.links[["record_id", "reference_id"]].to_numpy():
-                found[int(at)] = match.removeprefix(f"{_LIST}:")
+            matches = dict(result.links[["record_id", "reference_id"]].to_numpy())
+            rows, kinds = {it.id: it for it in theirs}, names["type"].tolist()
+            pairs = [(it, rows[matches[it.id]]) for it in ours if matches[it.id]]
+            for own, row in _borne_out(pairs, kinds, theirs):
+                found[int(own.id)] = row.id.removeprefix(f"{_LIST}:")
         return found
+
+
+def _borne_out(
+    pairs: list[tuple[Row, Row]], kinds: list[str], rows: list[Row]
+) -> Iterator[tuple[Row, Row]]:
+    """The matches that the names' words bear out, since no other column can correct them.
+
+    A name that is only a part of its row's must fit no other row, and not be a place's. Unless it
+    is a person's, it must be the shorter one, and no other entity may have the row's whole name.
+    """
+    keys = {it.id: _keys(it) for it in rows}
+
+    def overlaps(own: Row, row: Row) -> set[Overlap]:
+        person = kinds[int(own.id)] == "person"
+        return {
+            found
+            for ours, theirs in product(_keys(own), keys[row.id])
+            if (found := overlap(ours, theirs, person)) is Overlap.SAME
+            or (found is Overlap.PART and (person or len(ours) < len(theirs)))
+        }
+
+    taken = {row.id for own, row in pairs if Overlap.SAME in overlaps(own, row)}
+    holders = defaultdict(set)
+    for row in rows:
+        for word in " ".join(keys[row.id]).split():
+            holders[word].add(row)
+    for own, row in pairs:
+        found, kind = overlaps(own, row), kinds[int(own.id)]
+        if Overlap.SAME in found:
+            yield own, row
+        elif found and kind != "place" and (kind == "person" or row.id not in taken):
+            rivals = holders["".join(name_key(own.name).split()[-1:])] - {row}
+            if not any(overlaps(own, it) for it in rivals):
+                yield own, row
+
+
+def _keys(row: Row) -> list[str]:
+    """All the names of a row, without legal forms."""
+    names = (name_key(it).split() for it in (row.name, *row.other_names.split(";")))
+    suffixes = lexicon.words("company_suffixes")
+    return list(filter(None, (" ".join(it for it in own if it not in suffixes) for own in names)))
 
 
 def _table(given: File | pd.DataFrame, note: Callable[[str], None] | None) -> Table:

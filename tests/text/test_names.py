@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from resolver.errors import InputError
@@ -34,6 +35,15 @@ def test_names_are_listed_by_type_and_linked_to_a_list():
 )
 def test_a_list_is_read_as_people_keep_it(content, row):
     assert NameList.read(("list.csv", content.encode())).rows[0] == row
+
+
+def test_a_part_of_a_name_is_no_link_where_it_could_be_something_else():
+    listed = ["Ann Lee", "Bo Lee", "Navy Yard", "Assembly", "Boston Courier"]
+    sought = {"Lee": "person", "Ann Lee": "person", "Boston": "place"}
+    sought |= dict.fromkeys(["Navy Yard", "Yard", "Assembly Ethics Panel"], "organisation")
+    names = pd.DataFrame({"name": list(sought), "other_names": "", "type": list(sought.values())})
+    links = NameList.read(pd.DataFrame({"name": listed})).link(names)
+    assert links == ["", "Ann Lee", "", "Navy Yard", "", ""]
 
 
 def test_a_list_without_names_is_refused():
