@@ -1,7 +1,7 @@
 """Labelled examples with their weights, as every part of the model is fitted on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,8 @@ PAIRS_PER_TABLE = 1500
 FEW = 15
 # Most candidates are plainly false: fewer of those are drawn, and each stands for more.
 PLAIN = 0.1
+# Twins and sister products are few among a table's pairs, and joining them is the worst error.
+LOOK_ALIKES, LOOK_ALIKE_COST = ("households", "look-alikes", "spellings"), 6
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,18 @@ class Labels:
         return Labels(cost * self.truth / scale, self.weight * scale, self.interest)
 
 
+def cautious(table: Table, labels: Labels) -> Labels:
+    """These labels, with a false match costing more in the tables made to show look-alikes."""
+    if table.kind not in LOOK_ALIKES:
+        return labels
+    found = labels.leaning(1 / LOOK_ALIKE_COST)
+    return replace(found, weight=found.weight * LOOK_ALIKE_COST)
+
+
 def drawn_pairs(table: Table, truth: Bools, hopeful: Bools, seed: int) -> tuple[Ints, Labels]:
     """Some of these pairs. A table's errors are weighed against the number of its matches."""
     interest = np.where(truth | hopeful, 1, PLAIN)
     chance = np.minimum(PAIRS_PER_TABLE * table.weight * interest / max(interest.sum(), 1), 1)
     which = np.flatnonzero(np.random.default_rng(seed).random(len(truth)) < chance)
     unit = truth.sum() + 0.1 * table.prepared.pairs.searching.sum() + FEW
-    return which, Labels(truth[which], 1 / chance[which] / unit, interest[which])
+    return which, cautious(table, Labels(truth[which], 1 / chance[which] / unit, interest[which]))

@@ -25,7 +25,6 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.sets import EVERY, FOLDS, weights_path
 from resolver.clustering.system import System
-from resolver.core.arrays import Floats
 from resolver.core.staging import write_text
 from resolver.core.workers import Threads
 from resolver.matching.scoring.network import PairNetwork
@@ -92,9 +91,10 @@ def _without(folds: Folds, fold: int) -> Folds:
 
 
 def fit_trees(
-    tables: Sequence[Table], scores: Sequence[Floats], networks: Sequence[PairNetwork], seed: int
+    tables: Sequence[Table], networks: Sequence[tuple[PairNetwork, ...]], seed: int
 ) -> Pretrained:
-    """All the trees, on tables whose pairs have these scores from these networks, one for each."""
+    """All the trees, on tables whose pairs are each scored by these networks."""
+    scores = map(fit_pairs.scores_by, tables, networks)
     evidence = list(map(fit_pairs.evidence_of, tables, scores))
     examples = [fit_pairs.context_examples(*it, seed) for it in zip(tables, evidence, strict=True)]
     context, none = fit_pairs.fit_context(tables, examples), Trees.none()
@@ -103,10 +103,10 @@ def fit_trees(
         Matched(
             table.prepared,
             Model(prior=prior),
-            PairScorer(table.prepared.comparer, table.prepared.rates, (network,), Correction()),
+            PairScorer(table.prepared.comparer, table.prepared.rates, judges, Correction()),
             own.revised(context, Threads(1)),
         )
-        for table, own, network in zip(tables, evidence, networks, strict=True)
+        for table, own, judges in zip(tables, evidence, networks, strict=True)
     ]
     return fit_merges.fit(tables, matched, seed)
 
@@ -131,8 +131,13 @@ def fit(
 
     def trees(folds: Folds) -> Pretrained:
         seen = [it for it in tables if it.fold in folds]
-        unseen = [networks[_without(folds, it.fold), 0] for it in seen]
-        prior = fit_trees(seen, list(map(fit_pairs.scores_by, seen, unseen)), unseen, seed)
+        # A network that has seen one fold less is a poorer judge than the model will be.
+        judges = [(networks[_without(folds, it.fold), 0],) for it in seen]
+        judges = [
+            it if table.is_linking else (*it, networks[folds, 0])
+            for it, table in zip(judges, seen, strict=True)
+        ]
+        prior = fit_trees(seen, judges, seed)
         return replace(prior, evidence=tuple(networks[folds, it] for it in range(NETWORKS)))
 
     return dict(

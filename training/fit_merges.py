@@ -20,14 +20,14 @@ from resolver.model import Model
 from resolver.model.pretrained import Pretrained
 from resolver.pipeline.stages import Stages
 from resolver.pipeline.steps import Matched
-from training.examples import FEW, Labels
+from training.examples import FEW, Labels, cautious
 from training.tables import Table, shares
 from training.trees import fit_trees
 
 MERGES_PER_TABLE, RECORDS_PER_TABLE = 300, 400
 # A run has a fixed cost, so only one in this many of the lighter tables is run.
 EVERY = 3
-MISSED_COST = 1.5
+MISSED_COST = 1.3
 RECORD_SIGNS = {
     "links: max": 1,
     "links: coverage": 1,
@@ -81,7 +81,9 @@ def merge_examples(
     proposals, weight = drawn(joined(met), most, np.random.default_rng(seed))
     truth = true_share(proposals, table.gold)
     features = _as(matched, system).merge_scorer.features.of_clusters(proposals)
-    return features, Labels(truth, weight / (len(truth) + 2 * FEW), np.ones(len(truth)))
+    return features, cautious(
+        table, Labels(truth, weight / (len(truth) + 2 * FEW), np.ones(len(truth)))
+    )
 
 
 def fit_merges(

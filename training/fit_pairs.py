@@ -21,8 +21,6 @@ _AT_ENDS = [f"{end} {name}" for name in ("margin", "share", "lift") for end in (
 _SIGNS = {
     "log-odds": 1,
     "cosine: log-odds": 1,
-    "weight": 1,
-    "beyond chance": 1,
     "above the usual best": 1,
     **dict.fromkeys(_AT_ENDS, 1),
     **{f"cosine: {it}": 1 for it in _AT_ENDS if "share" not in it},
@@ -39,6 +37,8 @@ SINGLE_SIGNS = _SIGNS | {
     "more rows": 1,
 }
 LINKING_SIGNS = _SIGNS | {
+    "weight": 1,
+    "beyond chance": 1,
     "below the best": 1,
     "least beyond near miss": 1,
     "most beyond near miss": 1,
@@ -47,7 +47,7 @@ LINKING_SIGNS = _SIGNS | {
 }
 # What a missed match costs beside a false one. The threshold with the best F1 is half that F1, so
 # it is under 0.5 wherever there is doubt. One record per source itself stops many false matches.
-MISSED_COST, MISSED_COST_ONE_PER_SOURCE = 2, 4
+MISSED_COST, MISSED_COST_ONE_PER_SOURCE = 1.7, 4
 
 
 @dataclass(frozen=True)
@@ -73,10 +73,10 @@ def fit_evidence(examples: Sequence[PairExamples], steps: int, seed: int) -> Pai
     return fit_pair_network([it.inputs for it in examples], labels, steps, seed)
 
 
-def scores_by(table: Table, network: PairNetwork) -> Floats:
+def scores_by(table: Table, networks: tuple[PairNetwork, ...]) -> Floats:
     """The `SCORE` of each of a table's candidate pairs."""
     prepared = table.prepared
-    scorer = PairScorer(prepared.comparer, prepared.rates, (network,), Correction())
+    scorer = PairScorer(prepared.comparer, prepared.rates, networks, Correction())
     return scorer.scores(prepared.pairs.left, prepared.pairs.right)
 
 

@@ -39,10 +39,10 @@ SHARES = {
     "events": 8,
     "things": 10,
     "varied": 5,
-    "households": 9,
+    "households": 11,
     "look-alikes": 10,
     "spellings": 6,
-    "noisy copies": 10,
+    "noisy copies": 7,
     "careers": 4,
     "rewritten": 4,
 }
@@ -208,7 +208,7 @@ def _careers(seed: int) -> Shape:
 GENERATED = {
     "varied": (_varied, range(100)),
     "households": (_household, range(1000, 1200)),
-    "look-alikes": (_look_alikes, range(2000, 2160)),
+    "look-alikes": (_look_alikes, range(2000, 2240)),
     "spellings": (_spellings, range(3000, 3120)),
     "careers": (_careers, range(4000, 4030)),
 }

@@ -73,7 +73,7 @@ def tidy(source: Labelled, dice: Random) -> Labelled:
         width = dice.choice([6, 8, 10])
         keys.append(dice.choice(["number", "code", "ref"]))
         cells[keys[-1]] = [f"{dice.randrange(10**width):0{width}}" for _ in range(len(cells))]
-    if naming and dice.random() < 0.2:
+    if naming and dice.random() < 0.35:
         keys.append("price")
         cells["price"] = [f"{int(dice.lognormvariate(5, 1))}.99" for _ in range(len(cells))]
     entities: list[Row] = cells.to_dict("records")  # type: ignore[assignment]
@@ -90,7 +90,7 @@ def tidy(source: Labelled, dice: Random) -> Labelled:
         if dice.random() < 0.3:
             families = _with_rivals(families, naming[0], dice)
         for key in (it for it in keys if _AMOUNT.fullmatch(families[0].get(it, ""))):
-            refunded = dice.sample(families, int(len(families) * dice.choice([0, 0.1])))
+            refunded = dice.sample(families, int(len(families) * dice.choice([0, 0.1, 0.2])))
             families += [row | {key: f"-{row[key]}"} for row in refunded if row[key]]
         entities = list({tuple(row.values()): row for row in families}.values())
     wordy = [it for it in entities[0] if kinds.get(it) in (*_NAMING, Kind.NAME)][

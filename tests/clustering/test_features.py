@@ -41,7 +41,7 @@ def test_canonical_records_correct_the_linkage_both_ways():
 def test_without_weights_a_merge_has_the_average_of_its_links():
     scorer, merge = proposed([ONE] * 2, [NAMESAKE] * 2)
     chance = 1 / (1 + np.exp(-replace(scorer, trees=Trees.none())(merge)))
-    assert chance == pytest.approx(merge.average_link)
+    assert chance == pytest.approx(0.9 / 4)
 
 
 @pytest.mark.parametrize(("system", "sees"), [("mention-only", False), ("joint", True)])

@@ -150,9 +150,15 @@ class Evidence:
         (which, scores), odds = self.hopeful(), self.odds.copy()
         tasks = list(zip(_chunks(which), _chunks(scores), strict=True))
         odds[which] = np.concatenate(list(workers.map(_revise, (self.context, trees), tasks)))
+        # A record's copy is a likelier match than any other record is.
+        pairs = self.context.by_odds.pairs
+        best, copies = np.full(len(pairs.exclusive), -np.inf, odds.dtype), pairs.left == pairs.right
+        for ends in (pairs.left, pairs.right):
+            np.maximum.at(best, ends[~copies], odds[~copies] + 0.01)
+        odds[copies] = np.maximum(odds[copies], best[pairs.left[copies]])
         shift, compared = np.zeros_like(odds), np.zeros(len(odds), dtype=bool)
         shift[self.compared], compared[self.compared] = self.scores[:, SHIFT], True
-        return Scored(self.context.by_odds.pairs, odds, shift, compared, self.context.table)
+        return Scored(pairs, odds, shift, compared, self.context.table)
 
 
 def _revise(shared: tuple[Context, ContextTrees], task: tuple[Ints, Floats]) -> Floats:
