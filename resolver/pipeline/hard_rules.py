@@ -103,6 +103,8 @@ class Ruled:
         """New records, the other clusters that a rule would join them to, and its rank above 1."""
         same = self._joining(exclusive)
         row, rule = np.nonzero(same != NO_VALUE)
+        if not len(row):
+            return Links.join([])
         held = pd.DataFrame({"cluster": labels[row], "rule": rule, "value": same[row, rule]})
         found = held[new[row]].merge(held[~new[row]].drop_duplicates(), on=["rule", "value"])
         left, right, rule = found[["cluster_x", "cluster_y", "rule"]].to_numpy(np.int64).T

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit
 
 from resolver.clustering.agglomerate import BATCHED, Search
@@ -20,7 +19,7 @@ from resolver.clustering.proposals import Edges, Proposals
 from resolver.clustering.system import System
 from resolver.constraints import Constraints
 from resolver.constraints.hard_rules import NO_VALUE, disagree, held_values
-from resolver.core.arrays import Bools, Floats, Ints
+from resolver.core.arrays import Bools, Floats, Ints, expand, offsets
 from resolver.core.links import Links, Merges, first_members
 from resolver.core.workers import Workers
 from resolver.matching.scoring.scored import PLAUSIBLE, Scored
@@ -75,12 +74,13 @@ class Placing:
 
     def _to_known_copies(self, followers: Links) -> Links:
         """The usual links reach only one copy of a record, but its copies may be in several."""
-        pairs = self.scored.pairs
-        rows = pd.DataFrame({"group": pairs.copies.first, "entity": self.known}).reset_index()
-        known = rows[self.known != NO_VALUE].drop_duplicates(["group", "entity"])
-        new = rows[self.known == NO_VALUE].drop(followers.right)
-        found = known.groupby("group").head(MOST_HOLDERS).merge(new, on="group")
-        left, right = found[["index_x", "index_y"]].to_numpy(np.int64).T
+        pairs, known = self.scored.pairs, np.flatnonzero(self.known != NO_VALUE)
+        group, width = pairs.copies.first, self.known.max() + 1
+        holders = known[np.unique(group[known] * width + self.known[known], return_index=True)[1]]
+        sizes = np.bincount(group[holders], minlength=len(group))
+        new = np.setdiff1d(np.flatnonzero(self.known == NO_VALUE), followers.right)
+        run, place = expand(np.minimum(sizes[group[new]], MOST_HOLDERS))
+        left, right = holders[offsets(sizes)[group[new]][run] + place], new[run]
         chance = np.append(expit(self.scored.odds + self.scored.shift), 0)[pairs.find(left, right)]
         return Links(left, right, chance).take(chance >= PLAUSIBLE)
 

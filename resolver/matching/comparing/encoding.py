@@ -13,14 +13,17 @@ from resolver.core.kinds import Kind
 from resolver.core.threads import map_columns
 from resolver.matching.comparing.spellings import Spellings, numbered, with_spellings
 from resolver.matching.comparing.values import Hashes, Values, pack
-from resolver.tables.normalising.forms import MEMBERS, generations, normalise_column
+from resolver.tables.normalising.forms import MEMBERS, generations, normalise, normalise_column
 from resolver.tables.profile import ColumnProfile
 from resolver.tables.records import Records
-from resolver.tables.texts import TYPE, flags
+from resolver.tables.texts import TYPE, flags, matches
 
 # Text past this length adds time, and next to nothing about what a record refers to.
 COMPARED_CHARACTERS = 600
 DAYS_A_YEAR = 365.25
+_MOMENT = r"^(?P<y>\d{4})(?: (?P<m>\d\d))?(?: (?P<d>\d\d))?(?: (?P<h>\d\d)(?P<i>\d\d)\d\d)?$"
+# Up to this many values are normalised one by one, which is then quicker.
+FEW_VALUES = 40
 Cells = tuple[Ints, pa.Array]
 """Each record's place among some texts, or -1, and those texts."""
 
@@ -129,7 +132,10 @@ def _as_one(records: Records, profiles: list[ColumnProfile]) -> Cells:
 
     def normalised(profile: ColumnProfile) -> Cells:
         column = records.distinct(profile.name)
-        places, texts = numbered(normalise_column(column, profile))
+        if len(column.values) <= FEW_VALUES:
+            places, texts = numbered(pa.array(normalise(column.values.tolist(), profile), TYPE))
+        else:
+            places, texts = numbered(normalise_column(column, profile))
         return places[column.codes], texts
 
     if not profiles:
@@ -164,15 +170,20 @@ def _shortened(texts: pa.Array) -> pa.Array:
 
 
 def _numbers(texts: pa.Array, kind: Kind) -> Floats:
+    def floats(written: pa.Array, pattern: str) -> Floats:
+        numbers = pc.if_else(matches(written, pattern), written, None).cast(pa.float64())
+        return np.asarray(numbers.to_numpy(zero_copy_only=False))
+
     if kind is Kind.DATE:
-        fields = r"^(?P<y>\d{4})(?: (?P<m>\d\d))?(?: (?P<d>\d\d))?(?: (?P<h>\d\d)(?P<i>\d\d)\d\d)?$"
-        parts = pd.Series(texts, dtype="str").str.extract(fields).replace("", None).astype(float)
-        parts = parts.fillna({"m": 1, "d": 1, "h": 0, "i": 0}) - [1970, 1, 1, 0, 0]
-        return np.asarray(parts @ [DAYS_A_YEAR, DAYS_A_YEAR / 12, 1, 1 / 24, 1 / 1440])
+        parts = [it.fill_null("") for it in pc.extract_regex(texts, _MOMENT).flatten()]
+        year, *rest = (
+            floats(it, r"\d+") - first for it, first in zip(parts, (1970, 1, 1, 0, 0), strict=True)
+        )
+        days = np.nan_to_num(rest).T @ [DAYS_A_YEAR / 12, 1, 1 / 24, 1 / 1440]
+        return np.asarray(DAYS_A_YEAR * year + days)
     if kind is not Kind.NUMBER:
         return np.full(len(texts), np.nan)
-    written = pd.Series(texts, dtype="str")
-    numbers = pd.to_numeric(written, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    numbers = floats(texts, r"-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
