@@ -129,15 +129,15 @@ def fit(
     fitted = cache({f"seed {seed}, network {it}": partial(network, *it) for it in wanted})
     networks = dict(zip(wanted, fitted, strict=True))
 
+    def judges(table: Table, folds: Folds) -> tuple[PairNetwork, ...]:
+        """A network that has seen one fold less is a poorer judge than the model will be. Trees
+        that learned from it alone would overrule the evidence against look-alikes."""
+        unseen = networks[_without(folds, table.fold), 0]
+        return (unseen,) if table.is_linking else (unseen, networks[folds, 0])
+
     def trees(folds: Folds) -> Pretrained:
         seen = [it for it in tables if it.fold in folds]
-        # A network that has seen one fold less is a poorer judge than the model will be.
-        judges = [(networks[_without(folds, it.fold), 0],) for it in seen]
-        judges = [
-            it if table.is_linking else (*it, networks[folds, 0])
-            for it, table in zip(judges, seen, strict=True)
-        ]
-        prior = fit_trees(seen, judges, seed)
+        prior = fit_trees(seen, [judges(it, folds) for it in seen], seed)
         return replace(prior, evidence=tuple(networks[folds, it] for it in range(NETWORKS)))
 
     return dict(

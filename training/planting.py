@@ -32,7 +32,7 @@ def with_recurrences(table: Labelled, dice: Random) -> Labelled:
     cells, count = table.cells, len(table)
     kinds = {it.name: it.kind for it in profile(table.records, Settings(each_row=True))}
     fitting = [
-        [it for it in cells if kinds[it] is kind and cells[it].nunique() > 8]
+        [it for it in cells.columns if kinds[it] is kind and cells[it].nunique() > 8]
         for kind in (Kind.DATE, Kind.CATEGORY)
     ]
     names = fitting[0] or fitting[1][:1]
@@ -41,7 +41,7 @@ def with_recurrences(table: Labelled, dice: Random) -> Labelled:
     again = cells.iloc[
         dice.choices(range(count // dice.choice([3, 20])), k=count // dice.choice([3, 8]))
     ].copy()
-    again[names] = cells[names].iloc[dice.choices(range(count), k=len(again))].to_numpy()
+    again[names] = cells[names].to_numpy()[dice.choices(range(count), k=len(again))]
     cells = pd.concat([cells, again]).drop_duplicates(ignore_index=True)
     return Labelled(cells, np.arange(len(cells)))
 
@@ -121,8 +121,8 @@ def with_noisy_copies(source: Labelled, dice: Random) -> Labelled:
 def rewritten(table: Labelled, dice: Random) -> Labelled:
     """A list of the table's names, and most of them again, abbreviated or spelled by ear."""
     cells = one_each(table)
-    names = cells[cells.nunique().idxmax()]
-    names = names[names.str.len().between(6, 90)].drop_duplicates().tolist()
+    values = cells[cells.nunique().idxmax()]
+    names = values[values.str.len().between(6, 90)].drop_duplicates().tolist()
     rewrite = dice.choice([_abbreviated, _abbreviated, _by_ear])
     share = dice.choice([0.2, 0.5])
     asked = [at for at in range(len(names)) if dice.random() < share]

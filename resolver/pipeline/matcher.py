@@ -18,12 +18,12 @@ from resolver.core.links import Links, Merges
 from resolver.core.progress import silent
 from resolver.core.workers import Threads
 from resolver.matching.candidates.finding import find_pairs
+from resolver.matching.candidates.neighbourhood import Neighbourhoods
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.comparing.aliases import alias_keys
 from resolver.matching.comparing.counts import Counts
 from resolver.matching.comparing.encoding import Encoded, encode
 from resolver.matching.comparing.values import Hashes
-from resolver.matching.scoring.neighbourhood import Neighbourhoods
 from resolver.matching.scoring.scored import PLAUSIBLE, Evidence
 from resolver.matching.scoring.scorer import PairScorer
 from resolver.pipeline import word_index

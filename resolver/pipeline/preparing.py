@@ -19,6 +19,7 @@ from resolver.core.arrays import Ints, Strings, stable_order
 from resolver.core.threads import both
 from resolver.core.workers import Workers
 from resolver.matching.candidates.finding import find_pairs
+from resolver.matching.candidates.neighbourhood import Neighbourhoods
 from resolver.matching.candidates.pairs import Copies, Pairs
 from resolver.matching.comparing.aliases import alias_keys
 from resolver.matching.comparing.comparisons import Comparer
@@ -28,7 +29,6 @@ from resolver.matching.comparing.frequencies import Frequencies
 from resolver.matching.estimating import relevance
 from resolver.matching.estimating.adaptation import estimate_rates
 from resolver.matching.estimating.agreement import AgreementRates
-from resolver.matching.scoring.neighbourhood import Neighbourhoods
 from resolver.pipeline.hard_rules import Ruled
 from resolver.pipeline.sources import exclusive_sources
 from resolver.pipeline.stages import Stages

@@ -7,6 +7,8 @@ it is: the columns' profiles, the options, and the model with all that labels ta
 import json
 from dataclasses import replace
 
+import numpy as np
+
 from resolver.constraints.hard_rules import HardRules
 from resolver.core.arrays import Ints
 from resolver.core.progress import silent
@@ -41,5 +43,7 @@ def fitted_again(stored_facts: bytes, records: Records, rows: Ints) -> Matcher:
     rules = HardRules.from_dict(facts["hard_rules"]) if "hard_rules" in facts else HardRules()
     indexed, table = rows[prepared.order], prepared.table
     return Matcher.of(
-        replace(fitted, hard_rules=rules), table.take(indexed >= 0), indexed[indexed >= 0]
+        replace(fitted, hard_rules=rules),
+        table.take(np.flatnonzero(indexed >= 0)),
+        indexed[indexed >= 0],
     )

@@ -22,7 +22,7 @@ from resolver.feedback import caution
 from resolver.feedback.answers import fit_correction
 from resolver.feedback.questions import choose_questions
 from resolver.matching.comparing.aliases import alias_keys
-from resolver.matching.estimating import aliases as table_aliases
+from resolver.matching.scoring import aliases as table_aliases
 from resolver.matching.scoring.scored import Evidence, Scored, odds_of, rescored
 from resolver.matching.scoring.scorer import Correction, PairScorer
 from resolver.model import Model

@@ -84,7 +84,7 @@ def _abbreviated(values: Values, short: int, long: int) -> float:
                 or values.word_digits[other] > 0
                 or values.chars[values.gaps[other] + 1] > 127
             )
-    return met / max(met + missed, 1) * (word == end)
+    return float(met / max(met + missed, 1) * (word == end))
 
 
 @kernel

@@ -39,7 +39,9 @@ class Spellings(NamedTuple):
         if all(it is None for it in columns):
             return None
         parts = [
-            Spellings(np.arange(count + 1), *[np.arange(count)] * 2, np.zeros(count, np.int8))
+            Spellings(
+                np.arange(count + 1), np.arange(count), np.arange(count), np.zeros(count, np.int8)
+            )
             if own is None
             else own
             for own, count in zip(columns, counts, strict=True)
@@ -55,7 +57,7 @@ class Spellings(NamedTuple):
     def uses(self, held: Floats) -> Floats:
         """How often each spelling is used, if cells hold each value this often."""
         uses = np.bincount(self.members, np.repeat(held, np.diff(self.first)), len(held))
-        return uses + np.bincount(self.romanised, uses * (self.script > 0), len(held))
+        return np.asarray(uses + np.bincount(self.romanised, uses * (self.script > 0), len(held)))
 
     def rows(self, codes: Ints, romanised: bool) -> tuple[Ints, Ints]:
         """Rows of single values that hold every spelling of these rows, after the owner of each."""

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.special import expit
 
 from resolver.core.arrays import Ints, scramble
+from resolver.matching.candidates.neighbourhood import Neighbourhoods
 from resolver.matching.comparing.comparisons import Comparer
 from resolver.matching.estimating.agreement import AgreementRates, observe
-from resolver.matching.scoring.neighbourhood import Neighbourhoods
 
 SAMPLED_CELLS = 200_000
 RANDOM_PAIRS = 2000

@@ -89,7 +89,9 @@ def unrelated_columns(table: Encoded, chosen: Sequence[str]) -> list[str]:
     found = np.array(suspect, dtype=bool) & ~np.isin(names, chosen)
     found &= np.array([named or (titled and it.is_remark) for it in columns], dtype=bool)
     for column in np.flatnonzero(~np.array(suspect, dtype=bool)) if found.any() else ():
-        found[found] = ~_related(table, _like_pairs(table, column, uses), np.flatnonzero(found))
+        found[found] = ~_related(
+            table, _like_pairs(table, int(column), uses), np.flatnonzero(found)
+        )
     return [names[it] for it in np.flatnonzero(found)]
 
 

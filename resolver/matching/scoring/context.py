@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import expit
 
 from resolver.core.arrays import Floats, Ints
-from resolver.matching.scoring.neighbourhood import PERCENTS, Neighbourhoods, cosine_odds
+from resolver.matching.candidates.neighbourhood import PERCENTS, Neighbourhoods, cosine_odds
 from resolver.matching.scoring.scorer import SCORE
 from resolver.matching.scoring.trees import Features, Trees
 

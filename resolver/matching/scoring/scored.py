@@ -11,9 +11,9 @@ from scipy.special import expit
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
 from resolver.core.workers import Workers
+from resolver.matching.candidates.neighbourhood import Neighbourhoods
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.scoring.context import Context, ContextTrees, Percentiles
-from resolver.matching.scoring.neighbourhood import Neighbourhoods
 from resolver.matching.scoring.scorer import ODDS, SHIFT, PairScorer
 from resolver.matching.scoring.screening import Screen
 

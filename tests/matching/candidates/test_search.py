@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from resolver.core.workers import Threads
 from resolver.matching.candidates.finding import find_pairs
+from resolver.matching.candidates.neighbourhood import Neighbourhoods
 from resolver.matching.candidates.pairs import Copies, Pairs
 from resolver.matching.candidates.search import NEEDED
 from resolver.matching.candidates.vectors import cosines, vectors
-from resolver.matching.scoring.neighbourhood import Neighbourhoods
 from tests.matching.comparing.test_alignment import comparer
 
 PHRASES = st.lists(st.sampled_from(["ash", "ashe", "oak", "elm 7", "larch " * 14]), max_size=3)

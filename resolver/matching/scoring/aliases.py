@@ -14,11 +14,11 @@ from resolver.aliases import Alias, Dictionary, npmi
 from resolver.core.arrays import Ints
 from resolver.core.kinds import Kind
 from resolver.core.links import components
+from resolver.matching.candidates.neighbourhood import Neighbourhoods
 from resolver.matching.comparing.aliases import difference
 from resolver.matching.comparing.alignment import ALIAS, CONFLICT, EQUAL, ONE_EDIT
 from resolver.matching.comparing.encoding import Encoded
 from resolver.matching.estimating.adaptation import sampled
-from resolver.matching.scoring.neighbourhood import Neighbourhoods
 from resolver.matching.scoring.scorer import PairScorer
 
 SURE = 0.85
