@@ -108,7 +108,9 @@ class _Target:
         if any(_mentions(sql, name) for sql in self.input_sql):
             raise OutputError(f"Writing {quoted(name)} would replace the input. {_OTHER_PREFIX}")
         table = sa.Table(name, sa.MetaData(), schema=self.schema, quote=True)
-        no_rows = sa.select(sa.literal_column("*")).select_from(table).where(sa.false())
+        no_rows: sa.Select[Any] = (
+            sa.select(sa.literal_column("*")).select_from(table).where(sa.false())
+        )
         with self.connection.execute(no_rows) as result:
             columns = [it[0] for it in result.cursor.description]
         try:
