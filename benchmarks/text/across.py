@@ -46,7 +46,8 @@ def entities(records: Records, joint: bool, mine: bool = True) -> Ints:
     pieces = cut(records, Constraints(), usage).labels
     chains = ChainTable(records.cells, pieces, split_aliases(Dictionary())[0], Dictionary(), mine)
     model = JoinModel.shipped() if mine else JoinModel.load(ecb.WITHOUT_MINING)
-    joins = join(chains, model, Constraints(), Dictionary(), usage and EntityNames(usage, pieces))
+    names = None if usage is None else EntityNames(usage, pieces)
+    joins = join(chains, model, Constraints(), Dictionary(), names)
     return joins.merges.labels_at(0.5)[pieces]
 
 

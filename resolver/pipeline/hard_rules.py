@@ -1,5 +1,6 @@
 """Put the hard rules into the terms of the agglomerator: forced merges, and values that bar one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from resolver.constraints import Constraints
 from resolver.constraints.forcing import forced_pairs
 from resolver.constraints.hard_rules import NO_VALUE, HardRules, disagree, held_values
 from resolver.core.arrays import Bools, Ints
+from resolver.core.kinds import Kind
 from resolver.core.links import Links, components
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.comparing.encoding import Encoded
@@ -50,11 +52,7 @@ class Ruled:
             spelling = _numbered(*(records.distinct(it).codes[order] for it in compared))
             typed = np.where(filled, spelling, NO_VALUE)
         listed = records.of_source(reference, required=False)[order] if reference else none >= 0
-        # Senior and Junior are two people, however much else they share.
-        agree, stated = values.agree, table.generation[table.generation >= 0]
-        if len(stated) and stated.min() < stated.max():
-            own = np.append(table.generation, NO_VALUE)[table.codes].max(axis=1)
-            agree = np.column_stack([agree, own])
+        agree = np.column_stack([values.agree, *_marks(table)])
         return Ruled(agree, values.same, copy, typed, listed)
 
     def within(self, rows: Ints, group: Ints) -> "Ruled":
@@ -136,6 +134,19 @@ class Ruled:
             return links
         held, left, right = held_values(labels, self.agree), labels[links.left], labels[links.right]
         return links.take((left == right) | ~disagree(held[left], held[right]).any(axis=1))
+
+
+def _marks(table: Encoded) -> Iterator[Ints]:
+    """What tells two records apart, however much else they share: Sr and Jr, and the sign of a
+    number in a column that has amounts with their refunds."""
+    stated = table.generation[table.generation >= 0]
+    if len(stated) and stated.min() < stated.max():
+        yield np.append(table.generation, NO_VALUE)[table.codes].max(axis=1)
+    for column in (at for at, it in enumerate(table.profiles) if it.kind is Kind.NUMBER):
+        numbers = table.number[table.column == column]
+        if np.isin(-numbers[numbers < 0], numbers).any():
+            own = np.append(table.number, np.nan)[table.codes[:, column]]
+            yield np.select([own < 0, own > 0], [0, 1], NO_VALUE)
 
 
 def _numbered(*columns: Ints) -> Ints:

@@ -40,7 +40,8 @@ def summarise(entities: pd.DataFrame, mentions: pd.DataFrame, entity_ids: String
     )
     ranks = {it: place for place, it in enumerate(TYPES)} | {"date": len(TYPES) + 1}
     rank = [ranks.get(it, len(TYPES)) for it in found["type"]]
-    order = np.lexsort((pd.factorize(found["name"], sort=True)[0], -found["mention_count"], rank))
+    by_name = pd.factorize(found["name"], sort=True)[0]
+    order = np.lexsort(np.array([by_name, -found["mention_count"].to_numpy(), rank]))
     return found.iloc[order].reset_index(drop=True)
 
 

@@ -137,7 +137,9 @@ def _table(given: File | pd.DataFrame, note: Callable[[str], None] | None) -> Ta
 def _name_columns(cells: pd.DataFrame) -> list[str]:
     """The column of names, or those of given and family names. The id is the last resort."""
     id_column = cells.columns[0]
-    worded = [it for it in cells if cells[it].str.contains(r"[^\d\s.,:/+-]{2}").mean() > 0.5]
+    worded = [
+        it for it in cells.columns if cells[it].str.contains(r"[^\d\s.,:/+-]{2}").mean() > 0.5
+    ]
     parts = [it for part in ("given", "family") for it in worded if header_hint(it) == part]
     whole = sorted(
         (it for it in worded if it not in parts),

@@ -186,3 +186,11 @@ def test_many_records_join_one_row_of_a_reference_and_its_rows_never_join():
     assert labels[55] not in labels[:52]
     with pytest.raises(resolver.InputError, match="no source"):
         labels_of(frame, source="from", reference="list")
+
+
+def test_a_refund_is_not_its_charge():
+    frame = firms()[:50].assign(paid=[f"{37 * at % 400 + 5}.20" for at in range(50)])
+    refunds = frame[:6].assign(paid="(" + frame["paid"][:6] + ")")
+    labels = labels_of(pd.concat([frame, refunds, frame[6:9]], ignore_index=True), each_row=True)
+    assert len(set(labels)) == 56
+    assert (labels[6:9] == labels[56:]).all()

@@ -69,7 +69,7 @@ class EntityNames:
 
     def _canonical(self, chains: Ints) -> int:
         """The fullest name of most chains, or for a person the commonest full name with it."""
-        votes = Counter(it for it in self.fullest[chains].tolist() if it >= 0)
+        votes = Counter[int](it for it in self.fullest[chains].tolist() if it >= 0)
         commonest, *others = sorted(votes, key=lambda it: (-votes[it], -self._words[it], it))
         if self.usage.is_full_name(commonest):
             return commonest

@@ -20,7 +20,7 @@ def name_owners(usage: Usage, chains: Ints, antecedents: Ints, types: list[str])
     distinct = named.groupby("chain")["name"].nunique()
     rows_of = pd.Series(chains).groupby(chains).indices
     for chain in distinct.index[distinct > 1]:
-        rows = rows_of[chain].tolist()
+        rows = np.asarray(rows_of[chain]).tolist()
         choices = _full_names(
             usage, Counter(it for it in usage.of_mention[rows].tolist() if it >= 0)
         )

@@ -1,7 +1,7 @@
 """Who and what the documents name: the table, splitting by name, and links to the user's list."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
@@ -74,7 +74,9 @@ def page(view: View) -> None:
             persist_state="session",
         )
     with st.spinner("Listing the names"):
-        found = _filtered(view.ask(Project.names, unnamed=kind == _UNNAMED), kind, search.strip())
+        found = _filtered(
+            view.ask(Project.names, unnamed=kind == _UNNAMED), str(kind), search.strip()
+        )
     if found.empty:
         st.info("No entity is of this type and passes this search.")
     else:
@@ -114,7 +116,9 @@ def _table(view: View, found: pd.DataFrame, key: str) -> None:
     def open_entity() -> None:
         st.session_state["opened"] = ids[st.session_state[f"{table}-open"].row]
 
-    config = {it: st.column_config.Column(_HEADINGS[it], width=_WIDTHS.get(it)) for it in _HEADINGS}
+    config: dict[str, Any] = {
+        it: st.column_config.Column(_HEADINGS[it], width=_WIDTHS.get(it)) for it in _HEADINGS
+    }
     config["open"] = st.column_config.ButtonColumn(
         "", key=f"{table}-open", on_click=open_entity, pinned=True, width=70
     )
