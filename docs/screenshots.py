@@ -60,7 +60,7 @@ def main() -> None:
         with Server(home.folder) as server:
             page = new_page(open_browser(playwright))
             save(page, server.url("entities", project=people.key), "entities", 740)
-            save(page, server.url("entity", project=companies.key, entity=entity), "entity", 780)
+            save(page, server.url("entity", project=companies.key, entity=entity), "entity", 1040)
             save(page, server.url("review", project=people.key), "review", 600)
             save(page, server.url("matches", project=invoices.key), "matches", 640)
             save(page, server.url("compare", project=people.key), "compare", 780)
