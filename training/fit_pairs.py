@@ -12,9 +12,9 @@ from resolver.matching.scoring.network import PairNetwork
 from resolver.matching.scoring.scored import Evidence
 from resolver.matching.scoring.scorer import ODDS, Correction, PairScorer
 from resolver.matching.scoring.trees import Features, Trees
-from training.examples import Labels, drawn_pairs
+from training.examples import LOOK_ALIKES, Labels, drawn_pairs
 from training.networks import fit_pair_network
-from training.tables import Table, shares
+from training.tables import REAL_TRUST, Table, shares
 from training.trees import fit_trees
 
 _AT_ENDS = [f"{end} {name}" for name in ("margin", "share", "lift") for end in ("least", "most")]
@@ -35,6 +35,7 @@ SINGLE_SIGNS = _SIGNS | {
     "table: matched": 1,
     "least rows": -1,
     "more rows": 1,
+    "table: size": 1,
 }
 LINKING_SIGNS = _SIGNS | {
     "weight": 1,
@@ -94,6 +95,11 @@ def context_examples(table: Table, evidence: Evidence, seed: int) -> tuple[Featu
     return evidence.context.features(alive[drawn], scores[drawn]), labels
 
 
+def _context_trust(table: Table) -> float:
+    """Look-alikes count as real noise does, or the trees would overrule the evidence on them."""
+    return REAL_TRUST if table.kind in LOOK_ALIKES else table.trust
+
+
 def _missed_cost(table: Table) -> float:
     return MISSED_COST_ONE_PER_SOURCE if table.prepared.settings.one_per_source else MISSED_COST
 
@@ -105,7 +111,7 @@ def fit_context(
         own = [at for at, it in enumerate(tables) if it.is_linking == linking]
         features = [examples[at][0] for at in own]
         labels = [examples[at][1].leaning(_missed_cost(tables[at])) for at in own]
-        weights = np.array(shares(tables))[own] * [tables[at].trust for at in own]
+        weights = np.array(shares(tables))[own] * [_context_trust(tables[at]) for at in own]
         every = Labels.join(labels, weights)
         offset = np.concatenate([starting_odds(it, linking) for it in features])
         return fit_trees(

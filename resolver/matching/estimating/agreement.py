@@ -100,7 +100,8 @@ class AgreementRates:
         rows = np.zeros((len(compared), 2))
         if len(self.columns) == 1:
             rows[pair] = compared.cells[filled[:, None], [LEAST_ROWS, MOST_ROWS]]
-        return np.column_stack([surprise, pooled, shared, weight, rows]).astype(np.float32)
+        size = np.full(len(compared), self.table[0])
+        return np.column_stack([surprise, pooled, shared, weight, rows, size]).astype(np.float32)
 
     def pooled(self, pair: Ints, column: Ints, values: Floats | Bools, count: int) -> Floats:
         """Average the rows of `values` for each of `count` pairs, by their columns' importance."""

@@ -60,7 +60,7 @@ class Context:
         features |= {f"cosine: {it}": own for it, own in self.by_cosine.features(which).items()}
         features |= {
             it: scores[:, SCORE.index(it)]
-            for it in ("surprise", "conflict", "weight", "least rows")
+            for it in ("surprise", "conflict", "weight", "least rows", "table: size")
         }
         features["more rows"] = scores[:, SCORE.index("most rows")] - features["least rows"]
         features["beyond chance"] = scores[:, SCORE.index("shared")]

@@ -31,6 +31,7 @@ SCORE = (
     "weight",
     "least rows",
     "most rows",
+    "table: size",
 )
 ODDS, SHIFT = range(2)
 

@@ -75,7 +75,7 @@ def page(view: View) -> None:
         )
     with st.spinner("Listing the names"):
         found = _filtered(
-            view.ask(Project.names, unnamed=kind == _UNNAMED), str(kind), search.strip()
+            view.ask(Project.names, unnamed=kind == _UNNAMED), kind or _ALL, search.strip()
         )
     if found.empty:
         st.info("No entity is of this type and passes this search.")
