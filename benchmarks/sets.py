@@ -15,7 +15,8 @@ from resolver.tables.records import Records
 
 HELD_OUT = Path(__file__).parent / "held_out"
 FOLDS = (1, 2, 3)
-SEEDS = (0, 1, 2)
+SEEDS = tuple(it for it in range(3) if (HELD_OUT / f"seed_{it}_without_fold_1.json").exists())
+"""The seeds for which held-out weights have been fitted."""
 
 
 @dataclass(frozen=True)

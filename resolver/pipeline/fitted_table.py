@@ -42,6 +42,8 @@ class FittedTable:
     reference: str | None
     percentiles: Percentiles
     hard_rules: HardRules
+    rows_unit: float
+    """Where the counts of spellings revise the scores, the unit of `frequencies.rows`; else 0."""
 
     def pair_scorer(self, table: Encoded) -> PairScorer:
         comparer = Comparer(table, self.frequencies.weigh(table), self.aliases)
@@ -72,6 +74,7 @@ class FittedTable:
             "threshold": self.threshold,
             "reference": self.reference,
             "hard_rules": asdict(self.hard_rules),
+            "rows_unit": self.rows_unit,
         }
         own = self.frequencies
         counted = own.terms, own.turns, own.rows, self.cohesion.counts
@@ -107,6 +110,7 @@ class FittedTable:
             facts["reference"],
             Percentiles(*_unpacked(get("percentiles"))),
             HardRules.from_dict(facts["hard_rules"]),
+            facts["rows_unit"],
         )
 
 

@@ -201,12 +201,13 @@ class Matcher:
         comparer = replace(scorer.comparer, table=scorer.comparer.table.take(near.row))
         keys = near.asker * (near.entity.max() + 2) + near.entity + 1
         _, first, own = np.unique(keys, return_index=True, return_inverse=True)
-        found = self._placing(
+        placing = self._placing(
             replace(scorer, comparer=comparer),
             near.pairs(comparer, exclusive[near.row]),
             ruled.within(near.row, near.asker),
             np.where(near.entity < 0, NO_VALUE, own),
-        ).offers()
+        )
+        found = replace(placing, counts_rows=False).offers()
         return Links(near.asker[found.left], near.entity[first[found.right]], found.probability)
 
     def place(

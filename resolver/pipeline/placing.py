@@ -13,9 +13,10 @@ from scipy.special import expit
 from resolver.clustering.agglomerate import BATCHED, Search
 from resolver.clustering.clusterer import FLOOR, Clusterer, with_copies
 from resolver.clustering.confidence import confidence, shared_with_copies
+from resolver.clustering.counts import SpellingCounts
 from resolver.clustering.entity_links import entity_links
 from resolver.clustering.features import MergeScorer
-from resolver.clustering.proposals import Edges, Proposals
+from resolver.clustering.proposals import Edges, Proposals, Scorer
 from resolver.clustering.system import System
 from resolver.constraints import Constraints
 from resolver.constraints.hard_rules import NO_VALUE, disagree, held_values
@@ -55,13 +56,33 @@ class Placing:
     decided: Constraints
     known: Ints
     """Each record's known entity, or `NO_VALUE`."""
+    counts_rows: bool = True
+    """Whether each of these records is a row of its own. A look-up repeats the known ones."""
+
+    @cached_property
+    def _counted(self) -> tuple[Scored, Scorer]:
+        """The pair scores and the merge scorer, revised if the table is one column that repeats."""
+        scored, table, unit = (
+            self.scored,
+            self.scorer.features.canonicalize.table,
+            self.fitted.rows_unit,
+        )
+        if not unit:
+            return scored, self.scorer
+        stored = self.fitted.frequencies.rows[table.value_keys()]
+        counts = np.maximum(
+            np.where(stored > 1, stored * unit, 1).round(), table.count_values() * self.counts_rows
+        )
+        spellings = SpellingCounts.of(table, scored.pairs, counts)
+        odds = spellings.revised(scored.pairs, scored.odds + scored.shift) - scored.shift
+        return replace(scored, odds=odds), spellings.scorer(self.scorer)
 
     @cached_property
     def _standing(self) -> tuple[Links, Links]:
         """The links between the records that stand for themselves, and those to their copies."""
         known = self.known != NO_VALUE
         links, followers = self.ruled.distinct_links(
-            self.scored, self.decided, np.flatnonzero(known)
+            self._counted[0], self.decided, np.flatnonzero(known)
         )
         if not known.any():
             return links, followers
@@ -96,7 +117,7 @@ class Placing:
         forced = bound.forced(exclusive, links, replace(self.decided, same=same), followers)
         same = np.vstack([same, np.stack([forced.left, forced.right], axis=1)])
         decided = replace(self.decided, same=same)
-        agglomerate = Clusterer(self.scorer, decided, exclusive, search, bound.agree)
+        agglomerate = Clusterer(self._counted[1], decided, exclusive, search, bound.agree)
         with stage("joint") as advance:
             cut = agglomerate.cut(links, workers)
             merges = agglomerate(links.take(~cut) if cut.any() else links, 0.5, workers, advance)
@@ -126,7 +147,7 @@ class Placing:
         new = known == NO_VALUE
         labels = first_members(np.where(new, known.max(initial=0) + 1 + np.arange(len(new)), known))
         edges = Edges.of(links.take(new[links.left] != new[links.right])).contracted(labels)
-        chance = expit(self.scorer(Proposals.of(labels, edges)))
+        chance = expit(self._counted[1](Proposals.of(labels, edges)))
         record, member = np.where(
             new[edges.left], [edges.left, edges.right], [edges.right, edges.left]
         )

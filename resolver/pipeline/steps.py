@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from resolver.aliases import Dictionary
 from resolver.clustering.agglomerate import BATCHED, Search
 from resolver.clustering.clusterer import FLOOR, Clusterer
+from resolver.clustering.counts import counts_tell
 from resolver.clustering.features import MergeScorer
 from resolver.clustering.system import System
 from resolver.constraints import Constraints, Origin
@@ -63,6 +64,7 @@ class Matched:
             settings.reference,
             self.scored.table,
             prepared.hard_rules,
+            prepared.pairs.copies.unit * counts_tell(prepared.table, prepared.pairs.exclusive),
         )
 
     @property

@@ -133,14 +133,14 @@ def test_column_edits_outlast_the_end_of_a_run(server, page, project):
 
 
 def test_column_edits_outlast_a_change_of_the_record_id(server, page, tmp_path):
-    table = pd.DataFrame({"ref": ["r1", "r2"], "name": ["Ann", "Bo"], "town": ["Ely", "Rye"]})
+    table = pd.DataFrame({"mark": ["ax", "qe"], "name": ["Ann", "Bo"], "town": ["Ely", "Rye"]})
     table.to_csv(tmp_path / "list.csv", index=False)
     visit(page, server.url("upload"))
     upload(page, tmp_path / "list.csv")
     expect(cell(page, 2, 1, table=1)).to_have_text("true")
     settle(page)
     untick(page, 2, table=1)
-    choose(page, "Record id", "ref")
+    choose(page, "Record id", "mark")
     expect(cell(page, 1, 0, table=1)).to_have_text("town")
     settle(page)
     button(page, "Create and resolve").click()

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_three_months(postgres, tmp_path, monkeypatch):
-    (script,) = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/monthly.md").read_text(), re.DOTALL)
+    *_, script = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/monthly.md").read_text(), re.DOTALL)
     folders = Path(sys.executable).parent, postgresql.programs(), os.environ["PATH"]
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)))
     monkeypatch.setenv("DB", postgres.url)

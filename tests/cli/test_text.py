@@ -46,7 +46,7 @@ def test_the_samples_become_entities(text, tmp_path, system):
     (tmp_path / "list.csv").write_text("id,name\nP1,Miriam Okafor\nP2,Ivo Brandt\n")
     options = "--system", system, "--reference", tmp_path / "list.csv"
     said = text("resolve", *samples.documents(), "--out", tmp_path, *options)
-    assert "People: Miriam Okafor (" in said.err
+    assert re.search(r"People: .*Miriam Okafor \(10\)", said.err)
     table = pd.read_csv(tmp_path / "names.csv")
     assert dict(table[["name", "reference_id"]].dropna().to_numpy()) == {"Miriam Okafor": "P1"}
     names = table["name"].tolist()

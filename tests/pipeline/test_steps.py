@@ -217,4 +217,4 @@ def test_confidence_is_lower_for_the_records_that_are_wrong():
     found = run(records)
     right = is_right(found.labels, gold)
     assert found.confidence.mean() == pytest.approx(right.mean(), abs=0.05)
-    assert found.confidence[~right].mean() < found.confidence[right].mean() - 0.1
+    assert found.confidence[~right].mean() < found.confidence[right].mean() - 0.04

@@ -21,7 +21,7 @@ from resolver.matching.comparing.encoding import Encoded
 from resolver.matching.estimating.adaptation import sampled
 from resolver.matching.scoring.scorer import PairScorer
 
-SURE = 0.85
+SURE = 0.75
 LEAST_ENTITIES = 3
 LEAST_NPMI = 0.5
 MOST_WORDS = 10
@@ -30,12 +30,12 @@ WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.CATEGORY, Kind.LIST, K
 
 
 def learn_aliases(scorer: PairScorer, by_cosine: Neighbourhoods) -> Dictionary:
-    """The aliases that the surest of a sample of the records' nearest neighbours show."""
+    """The aliases that the surest of a sample of the similar pairs show."""
     table, candidates = scorer.comparer.table, by_cosine.pairs
-    nearest = (by_cosine.margins(slice(None)).max(axis=0) >= 0) & (
-        candidates.left != candidates.right
+    near = (by_cosine.margins(slice(None)).max(axis=0) >= 0) | (by_cosine.odds > 0)
+    which = sampled(
+        np.flatnonzero(near & (candidates.left != candidates.right)), len(table.profiles)
     )
-    which = sampled(np.flatnonzero(nearest), len(table.profiles))
     left, right = candidates.left[which], candidates.right[which]
     compared = scorer.comparer.compare(left, right)
     match = expit(np.add(*scorer.log_odds(compared)))

@@ -26,7 +26,7 @@ ACCESS = '[access]\nallowed_users = ["Ann@example.org"]\n'
 @pytest.fixture(autouse=True)
 def started(monkeypatch):
     commands = []
-    monkeypatch.setattr(launch, "serve", lambda chosen, home, browser: commands.append(chosen))
+    monkeypatch.setattr(launch, "serve", lambda chosen, *others: commands.append(chosen))
     monkeypatch.setattr(launch, "_usual_secrets", list)
     return commands
 
