@@ -118,7 +118,7 @@ def _related(table: Encoded, like: Ints, columns: Ints) -> Bools:
             for it in dealt
         ]
         alike, chance = _likeness(table, ours, theirs), np.concatenate(random)
-        if len(alike) and len(chance):
+        if alike.sum() > 1 and len(chance):  # One pair can agree by chance.
             error = np.sqrt((chance.var() + 1e-3) * (1 / len(alike) + 1 / len(chance)))
             related[at] = alike.mean() - chance.mean() > max(MOST_LIFT, MOST_ERRORS * error)
     return related
@@ -126,4 +126,8 @@ def _related(table: Encoded, like: Ints, columns: Ints) -> Bools:
 
 def _likeness(table: Encoded, left: Ints, right: Ints) -> Floats:
     filled = np.minimum(left, right) >= 0
-    return np.square(overlaps(table.values, left[filled], right[filled]))
+    left, right = left[filled], right[filled]
+    # Any two dates share digits, so only those within a day of each other agree.
+    is_date = np.array([it.kind is Kind.DATE for it in table.profiles])[table.column[left]]
+    near = (left == right) | (np.abs(table.number[left] - table.number[right]) < 1)
+    return np.where(is_date, near, np.square(overlaps(table.values, left, right)))
