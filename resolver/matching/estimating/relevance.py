@@ -98,7 +98,9 @@ def unrelated_columns(table: Encoded, chosen: Sequence[str]) -> list[str]:
 def _like_pairs(table: Encoded, column: int, uses: Floats) -> Ints:
     """Two rows of records that share one of this column's rarest values, or have similar ones."""
     codes = table.codes[:, column]
-    order = stable_order(codes + 1)[np.count_nonzero(codes < 0) :]
+    # The rows are shuffled, since neighbours are alike in whatever column the table is sorted by.
+    rows = np.argsort(scramble(np.arange(len(codes))))
+    order = rows[stable_order(codes[rows] + 1)][np.count_nonzero(codes < 0) :]
     step = slice(None, None, max(len(order) // (10 * SAMPLED_VALUES), 1))
     pairs = np.stack([order[:-1][step], order[1:][step]])
     one, other = codes[pairs]
