@@ -21,7 +21,8 @@ print(double(21), "loaded" if double.stats.cache_hits else "compiled")
 
 
 def run(folder):
-    (folder / "loop.py").write_text(SCRIPT)
+    if not (folder / "loop.py").exists():  # Older numba drops the cache of a file written again.
+        (folder / "loop.py").write_text(SCRIPT)
     home = str(folder / "home")
     env = module_call("")["env"] | {"HOME": home, "XDG_CACHE_HOME": home, "NUMBA_CACHE_DIR": ""}
     return subprocess.check_output([sys.executable, folder / "loop.py"], env=env, text=True).strip()
