@@ -2,10 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from shlex import quote
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,7 @@ import pyarrow.compute as pc
 from resolver.canonical.choose import Canonical, CanonicalTexts, unshown_columns
 from resolver.canonical.events import repeated_lines
 from resolver.canonical.matched_rows import Sides, list_rows, matched_frame
+from resolver.canonical.notes import amount_notes, repeat_notes, unsummed_notes
 from resolver.canonical.other_values import OtherValues, other_values
 from resolver.canonical.rules import Rules
 from resolver.canonical.totals import entity_names, finished, totals_frame
@@ -22,7 +22,6 @@ from resolver.core.arrays import Floats, Ints, Strings
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
 from resolver.settings import Settings
-from resolver.tables.header_parts import adds_up
 from resolver.tables.lining_up import is_grouped, spelled_column
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.records import Records
@@ -189,42 +188,6 @@ class Results(Piece):
             total = counted(counts.total(), "value")
             notes.append(f"The entities' rows leave out {total}: {where}. See other_values.")
         return notes
-
-
-def repeat_notes(count: int) -> list[str]:
-    """A note on the lines that may have been imported twice, if there are any."""
-    said = (
-        f"{counted(count, 'line repeats', 'lines repeat')} another line cell for cell, perhaps "
-        "from being imported twice. Counts and totals include every line. See repeats."
-    )
-    return [said] if count else []
-
-
-def amount_notes(profiles: Iterable[ColumnProfile], summed: Collection[str]) -> list[str]:
-    """What was assumed about the signs of summed amounts or, with none, how to get totals."""
-    amounts = [it for it in profiles if it.event == "amount"]
-    if not summed:
-        options = " ".join(f"--total {quote(it.name)}" for it in amounts[:3])
-        return [f"For each entity's total, add {options}"] if amounts else []
-    return [
-        f"Column {quoted(it.name)}: "
-        + (
-            f"the lines that {quoted(it.side_column)} marks as credits count as negative."
-            if it.side_column
-            else "amounts marked DR count as negative, since none is marked CR."
-        )
-        for it in amounts
-        if it.name in summed and (it.side_column or it.debit_negative)
-    ]
-
-
-def unsummed_notes(with_other_values: Iterable[str], rules: Rules) -> list[str]:
-    """A note for each column whose value a reader would take for a total, though it is none."""
-    return [
-        f"Column {quoted(name)} shows one record's value, not a total. The rule sum gives totals."
-        for name in sorted(with_other_values)
-        if name not in rules.chosen and adds_up(name)
-    ]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from resolver.canonical import Canonical
 from resolver.canonical.choose import CanonicalTexts
 from resolver.canonical.combining import LeftOut
 from resolver.canonical.matched_rows import Sides
-from resolver.canonical.results import TABLES, Piece, Shape, tables_of, unsummed_notes
+from resolver.canonical.notes import unsummed_notes
+from resolver.canonical.results import TABLES, Piece, Shape, tables_of
 from resolver.core.arrays import Floats, Ints, Strings
 from resolver.core.staging import staged
 from resolver.core.wording import listed, quoted
