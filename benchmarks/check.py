@@ -8,18 +8,16 @@ in a cache are used as they are, so empty it when the engine changes.
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.sets import DISTINCT, MORE, SETS, PublicSet
-from resolver.constraints import Constraints
-from resolver.constraints.decisions import Decision, as_constraints
 from resolver.core.arrays import Ints
 from resolver.core.links import Links
-from resolver.feedback.check import Drawn, Result, draw, estimate
+from resolver.feedback.check import Result, draw, estimate
 from resolver.feedback.check.result import compared_texts, exclusive_numbers
 from resolver.pipeline import Resolution, run
 from resolver.settings import Settings
@@ -32,16 +30,6 @@ CHECKED = SETS + MORE + DISTINCT
 def as_result(records: Records, settings: Settings, found: Resolution) -> Result:
     texts, exclusive = compared_texts(records, found.profiles), exclusive_numbers(records, settings)
     return Result(found.labels, found.confidence, found.links, texts, exclusive)
-
-
-def judged_constraints(drawn: Sequence[Drawn], gold: Ints) -> Constraints:
-    """What a project gives its next run after these records were judged from gold."""
-    decisions = []
-    for item in drawn:
-        judged = tuple((item.row, it, bool(gold[it] == gold[item.row])) for it in item.others)
-        same, apart = (tuple(it[1] for it in judged if it[2] == said) for said in (True, False))
-        decisions.append(Decision((item.row, *same), apart, judged, drawn=1 / item.rate))
-    return as_constraints(decisions)
 
 
 def truth(labels: Ints, gold: Ints) -> tuple[float, float]:
