@@ -1,4 +1,7 @@
-"""Look words up in WordNet 3's database files. Senses are listed from the commonest down."""
+"""Look words up in WordNet 3's database files. Senses are listed from the commonest down.
+
+NLTK's reader needs the file `lexnames`, which Debian's `wordnet-base` does not have.
+"""
 
 import os
 from dataclasses import dataclass

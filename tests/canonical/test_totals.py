@@ -1,9 +1,11 @@
 import io
+import json
 from collections import Counter, defaultdict
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -169,6 +171,22 @@ def test_totals_are_numbers_in_excel_and_plain_in_csv():
     assert sheet("totals")[-1][-3:] == [3, -999.8, 0]
     assert [it[3] for it in sheet("entities")[1:]] == ["5 EUR; 10.10 USD", -999.8]
     assert table_bytes(found.table("totals")).splitlines()[-1].endswith(b"USD,,3,-999.80,0")
+
+
+@pytest.mark.parametrize(
+    ("amounts", "in_parquet", "in_json"),
+    [
+        (["0.10", "0.20"], Decimal("0.3"), 0.3),
+        (["-1200", "0.125"], Decimal("-1199.875"), -1199.875),
+        (["12345678901234567.89", "1"], Decimal("12345678901234568.89"), "12345678901234568.89"),
+        (["9" * 20, "0." + "1" * 20], f"{'9' * 20}.{'1' * 20}", f"{'9' * 20}.{'1' * 20}"),
+    ],
+)
+def test_totals_are_exact_numbers_in_parquet_and_json(amounts, in_parquet, in_json):
+    totals = results({"payee": ["Acme"] * 2, "amount": amounts}, total=("amount",)).table("totals")
+    stored = pq.read_table(io.BytesIO(table_bytes(totals, "parquet")))
+    assert stored["total"].to_pylist() == [in_parquet]
+    assert json.loads(table_bytes(totals, "jsonl"))["total"] == in_json
 
 
 def test_a_column_without_amounts_is_refused():

@@ -1,4 +1,8 @@
-"""Arrow reads the regular parts of a long text file, in a third of the `csv` module's time."""
+"""Arrow reads the regular parts of a long text file, in a third of the `csv` module's time.
+
+It is given a piece at a time, because it reports no line numbers and no stray quotation marks. A
+piece with an irregular row goes to `splitting`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

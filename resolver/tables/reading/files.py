@@ -18,13 +18,15 @@ from resolver.tables import limits
 File = str | os.PathLike[str] | tuple[str, bytes]
 """A path, or the name and bytes of an upload."""
 
-# What Windows, macOS and databases save. With DOS code pages or Big5 among the candidates, an
-# English table with a few accented names is taken for one of them; they can be asked for by name.
+# What Windows, DOS, macOS and databases save.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
-    *("gb18030", "mac-roman"),
+    *(f"cp{page}" for page in (850, 852, 866, 874, 932, 949, *range(1250, 1258))),
+    *("gb18030", "big5hkscs", "koi8-r", "mac-roman"),
 )
+# For an English table with a few accents, many code pages score alike. The commonest wins then.
+_PRIORS = {"cp1252": 1.01}
+_EVIDENCE_BYTES = 1 << 20
 _MIXED = "Other text in the file is, so it mixes encodings. Correct it, or set the encoding."
 _CHECKED_LINES, _CHECKED_BYTES = 1000, 2000
 
@@ -90,10 +92,18 @@ def encoding_of(data: bytes, asked: str | None) -> str:
             message = f"{quoted(asked)} is not an encoding. Examples: utf-8, cp1252, utf-16."
             raise InputError(message) from error
         return codecs.lookup(asked).name
-    found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
-    )["encoding"]
-    return str(found or "utf-8")  # It names none for text with control characters.
+    # ASCII tells nothing, so chardet reads to some way past the first byte that is not.
+    starts = range(0, len(data), _EVIDENCE_BYTES)
+    plain = next((at for at in starts if not data[at : at + _EVIDENCE_BYTES].isascii()), 0)
+    ranked = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=plain + 2 * _EVIDENCE_BYTES,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )
+    best = max(ranked, key=lambda it: it["confidence"] * _PRIORS.get(str(it["encoding"]), 1))
+    return str(best["encoding"] or "utf-8")  # It names none for text with control characters.
 
 
 def is_code_page(encoding: str) -> bool:
@@ -101,14 +111,17 @@ def is_code_page(encoding: str) -> bool:
 
 
 def check_guess(data: bytes, name: str, encoding: str) -> None:
-    """Refuse a guessed code page under which ftfy finds garbled text.
+    """Refuse a guessed code page if most lines are UTF-8, or ftfy finds text that it garbles.
 
     One stray byte in a UTF-8 file makes chardet name a code page, which would spoil every accent.
     """
     import ftfy  # Slow to import.
 
     lines = [line for line in data.splitlines() if not line.isascii()]
-    for line in lines[:: len(lines) // _CHECKED_LINES + 1]:
+    lines = lines[:: len(lines) // _CHECKED_LINES + 1]
+    if 2 * sum(line.decode("utf-8", "ignore").encode() == line for line in lines) > len(lines):
+        raise decoding_error(data, name, "utf-8", _MIXED)
+    for line in lines:
         text = line[:_CHECKED_BYTES].decode(encoding, "replace")
         if ("decode", "utf-8") in (ftfy.fix_encoding_and_explain(text).explanation or ()):
             raise decoding_error(data, name, "utf-8", _MIXED)

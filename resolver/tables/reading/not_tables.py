@@ -1,4 +1,8 @@
-"""Refuse, by the name of their format, files that would otherwise be read as one column."""
+"""Refuse, by the name of their format, files that would otherwise be read as one column.
+
+chardet names the binary formats. For text, puremagic and Pygments know no logs, SQL or YAML, and
+puremagic takes a table whose header starts with "BMI" for a bitmap.
+"""
 
 import re
 from pathlib import PurePath

@@ -1,4 +1,8 @@
-"""Rows from the `csv` module, mended so that a stray quotation mark swallows no rows after it."""
+"""Rows from the `csv` module, mended so that a stray quotation mark swallows no rows after it.
+
+At such a mark, the `csv` module joins the following rows into one cell; pandas, Arrow and Polars do
+so too, or refuse the file; and CleverCSV takes every mark for text, which breaks the quoted cells.
+"""
 
 import csv
 import io

@@ -1,7 +1,8 @@
 """Rows of Arrow text as the lines of a CSV file.
 
-Arrow's writer quotes all text or none, and the `csv` module takes several times as long. Here a
-row's line depends on that row alone, so two exports can be compared line by line.
+Arrow's writer quotes all text or none, so `cut` and `grep` would see `"e1"` for `e1`. The `csv`
+module takes nine times as long as this, and Polars nearly twice. A row's line depends on that row
+alone, so two exports can be compared line by line.
 """
 
 import numpy as np

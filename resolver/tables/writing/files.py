@@ -12,6 +12,7 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
@@ -39,6 +40,7 @@ SHEET_COLUMNS = 16_384
 SHEET_CELL_CHARACTERS = 32_767
 
 _DIGITS = 15
+_DECIMAL_DIGITS = 38
 _BATCH_ROWS = 100_000
 _AS_TEXT = {Format.JSONL: json_lines, Format.RIS: ris_lines, Format.BIB: bibtex_lines}
 
@@ -105,7 +107,8 @@ def _write(
 ) -> None:
     if format is Format.XLSX and isinstance(frames, pd.DataFrame):
         _check_sheet(name, *frames.shape)
-    batches = arrow_batches(frames, keep_numbers=format in (Format.PARQUET, Format.JSONL))
+    is_typed = format in (Format.PARQUET, Format.JSONL)
+    batches = arrow_batches(frames, keep_numbers=is_typed, keep_decimals=is_typed)
     first = next(batches)
     batches = chain([first], batches)
     if format is Format.PARQUET:
@@ -122,23 +125,36 @@ def _write(
         file.writelines(map_ahead(partial(csv_lines, guard=guard), chain([header], batches)))
 
 
-def arrow_batches(frames: Frames, keep_numbers: bool) -> Iterator[pa.Table]:
-    """The table as Arrow text, in at least one piece."""
+def arrow_batches(
+    frames: Frames, keep_numbers: bool, keep_decimals: bool = False
+) -> Iterator[pa.Table]:
+    """The table as Arrow text, but for the columns that are kept, in at least one piece."""
     columns = None
     for frame in [frames] if isinstance(frames, pd.DataFrame) else frames:
         columns = frame.columns if columns is None else columns
         if not frame.columns.equals(columns):
             raise ValueError("The frames of one table must have the same columns.")
-        table = frame_text(frame)
+        table, numbers = frame_text(frame), frame.attrs.get(NUMBERS, {})
         for at, kind in enumerate(frame.dtypes if keep_numbers else ()):
             if isinstance(kind, np.dtype) and kind.kind in "biuf":
                 table = table.set_column(at, table.column_names[at], pa.array(frame.iloc[:, at]))
-        if numbers := frame.attrs.get(NUMBERS):
+            elif keep_decimals and kind == np.dtype(object) and columns[at] in numbers:
+                table = table.set_column(at, table.column_names[at], _decimals(table.column(at)))
+        if numbers:
             table = table.replace_schema_metadata({NUMBERS: json.dumps(numbers)})
         for start in range(0, max(len(frame), 1), _BATCH_ROWS):
             yield table.slice(start, _BATCH_ROWS)
     if columns is None:
         raise ValueError("A table needs at least one frame, even if it has no rows.")
+
+
+def _decimals(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The numbers as exact decimals, or as text if one has too many digits for that."""
+    scale = pc.max(pc.utf8_length(pc.replace_substring_regex(texts, r"^[^.]*\.?", ""))).as_py()
+    try:
+        return texts.cast(pa.decimal128(_DECIMAL_DIGITS, max(scale or 0, 2)))
+    except pa.ArrowInvalid:
+        return texts
 
 
 def _write_sheets(

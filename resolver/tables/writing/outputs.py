@@ -73,7 +73,7 @@ def entities_frame(
 
 
 def with_numbers(frame: pd.DataFrame, columns: Mapping[str, bool]) -> pd.DataFrame:
-    """The frame, with columns marked to be numbers in Excel. True says: with a decimal comma."""
+    """The frame, with columns marked to be written as numbers. True means a decimal comma."""
     frame.attrs[NUMBERS] = dict(columns)
     return frame
 

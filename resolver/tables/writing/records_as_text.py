@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 
 import pyarrow as pa
 
@@ -15,8 +16,13 @@ def json_lines(batches: Iterable[pa.Table]) -> Iterator[str]:
     """An object for each row. Some readers end a line at any of Unicode's line separators."""
     for batch in batches:
         for row in batch.to_pylist():
-            line = json.dumps(row, ensure_ascii=False)
+            line = json.dumps(row, ensure_ascii=False, default=_json_number)
             yield (line if line.isascii() else line.translate(_LINE_SEPARATORS)) + "\n"
+
+
+def _json_number(number: Decimal) -> float | str:
+    """A number, or text if JSON's readers, which use floats, would lose some of its digits."""
+    return float(number) if Decimal(repr(float(number))) == number else f"{number:f}"
 
 
 def ris_lines(batches: Iterable[pa.Table]) -> Iterator[str]:

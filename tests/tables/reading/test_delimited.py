@@ -53,16 +53,32 @@ def test_encodings(encoding):
         ("cp1250", ["Łukasz Wróbel", "Małgorzata Dąbrowska", "Paweł Zieliński", "Michał Woźniak"]),
         ("cp1251", ["Иван Петров", "Мария Соколова", "Алексей Новиков", "Ольга Морозова"]),
         ("cp932", ["山田 太郎", "さとう はなこ", "鈴木 一郎", "タナカ ケンジ"]),
+        ("big5", ["陳大文", "林美玲", "黃志明", "張淑芬"]),
+        ("cp850", ["Jürgen Müller", "Jörg Schäfer", "Günther Köhler", "Käthe Weiß"]),
+        ("cp852", ["Łukasz Wróbel", "Małgorzata Dąbrowska", "Paweł Zieliński", "Michał Woźniak"]),
+        ("cp866", ["Иван Петров", "Мария Соколова", "Алексей Новиков", "Ольга Морозова"]),
     ],
 )
-def test_other_windows_code_pages(encoding, names):
+def test_other_code_pages(encoding, names):
     rows = [["name"], *([name] for name in names)]
     assert cells(read(saved(rows), encoding)) == rows
 
 
+@pytest.mark.parametrize("cell", ["£12.50", "O’Brien", "LEGO®", "178°", "Zoë", "Pokémon", "2½"])
+def test_one_sign_or_accent_in_an_english_table_is_read_as_windows_writes_it(cell):
+    text = "ref,name\n" + "m1,Ann Lee of Hull\nm2,The Mill House\n" * 10 + f"m3,{cell}\n"
+    assert read(text, "cp1252").frame["name"].iloc[-1] == cell
+
+
+def test_a_byte_of_another_encoding_far_into_a_file_is_named_by_its_line():
+    data = ("ref,name\nm0,Zoë\n" + "m1,Ann Lee of Hull\n" * 150_000).encode() + b"m2,Ren\xe9e\n"
+    with pytest.raises(InputError, match="line 150003: this is not utf-8"):
+        read_table(("a.csv", data))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_only_accent_comes_late_in_a_long_file(encoding):
-    text = "ref,name\n" + "m1,Ann Lee of Hull\n" * 20_000 + "m2,Zoë\n"
+    text = "ref,name\n" + "m1,Ann Lee of Hull\n" * 150_000 + "m2,Zoë\n"
     assert read(text, encoding).frame["name"].iloc[-1] == "Zoë"
 
 

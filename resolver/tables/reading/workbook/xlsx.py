@@ -27,6 +27,7 @@ def appearance(archive: ZipFile, sheet: str, where: str) -> Appearance:
     with archive.open(_sheet_path(archive, book, sheet)) as stream:
         while block := stream.read(1 << 20):
             scanner.parser.Parse(block)
+            scanner.measure()
             limits.check_shape(where, columns=scanner.width)
             advice = "Delete the cells that lie far from the table, or save the sheet as CSV."
             limits.check(where, scanner.height * scanner.width, limits.SHEET_CELLS, "cells", advice)
@@ -47,29 +48,27 @@ class _Scanner:
         self.parser = expat.ParserCreate(intern=None)
         self.parser.StartElementHandler = self.start
         self.row = self.height = self.width = 0
-        self.column = -1
         self.cell: dict[str, str] = {}
+        self.last_filled: dict[str, str] | None = None
         self.parts: dict[str, list[str]] = {}
         self.zeros: list[tuple[int, int, str]] = []
         self.calculated: set[int] = set()
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        if tag == "v" or tag == "is" or tag == "f":
-            if self.column >= self.width:
-                self.width = self.column + 1
-            if self.row > self.height:
-                self.height = self.row
-            cell = self.cell
-            if tag == "f" or self.parts or cell.get("t") == "e" or cell.get("s") in self.formats:
-                self.parser.CharacterDataHandler = self.parts.setdefault(tag, []).append
-        elif tag == "c":
+        if tag == "c":
             if self.parts:
                 self.end_cell()
-            self.cell, place = attributes, attributes.get("r")
-            self.column = _column(place.rstrip(digits)) if place else self.column + 1
+            if "r" not in attributes:
+                attributes["column"] = str(_column_of(self.cell) + 1)
+            self.cell = attributes
+        elif tag == "v" or tag == "is" or tag == "f":
+            cell = self.last_filled = self.cell
+            if tag == "f" or self.parts or cell.get("t") == "e" or cell.get("s") in self.formats:
+                self.parser.CharacterDataHandler = self.parts.setdefault(tag, []).append
         elif tag == "row":
             self.end_cell()
-            self.row, self.column = int(attributes.get("r", self.row + 1)), -1
+            self.measure()
+            self.row, self.cell = int(attributes.get("r", self.row + 1)), {}
             if attributes.get("hidden") in _TRUE or attributes.get("ht") == "0":
                 self.seen.hidden_rows.append(range(self.row, self.row + 1))
         elif tag == "col":
@@ -81,16 +80,23 @@ class _Scanner:
         elif self.parts:
             self.end_cell()
 
+    def measure(self) -> None:
+        """Extend the height and width to the row's last cell that has a value."""
+        if self.last_filled is not None:
+            self.height = max(self.height, self.row)
+            self.width = max(self.width, _column_of(self.last_filled) + 1)
+            self.last_filled = None
+
     def end_cell(self) -> None:
         if not self.parts:
             return
         formula, value = ("".join(self.parts.get(tag, ())).strip() for tag in "fv")
         self.parts, self.parser.CharacterDataHandler = {}, None
-        kind, place = self.cell.get("t", "n"), (self.row, self.column)
+        kind, place = self.cell.get("t", "n"), (self.row, _column_of(self.cell))
         if formula and value == "0":
             self.zeros.append((*place, formula))
         elif formula and value:
-            self.calculated.add(self.column)
+            self.calculated.add(place[1])
         elif formula and kind == "n":
             self.seen.show_formula(*place, formula)
         if kind == "e":
@@ -136,6 +142,11 @@ def _xml(archive: ZipFile, path: str) -> ElementTree.Element:
 
 def _is_set(book: ElementTree.Element, tag: str, attribute: str) -> bool:
     return any(item.get(attribute) in _TRUE for item in book.iterfind(f"{{*}}{tag}"))
+
+
+def _column_of(cell: Mapping[str, str]) -> int:
+    """From 0; -1 before a row's first cell."""
+    return _column(cell["r"].rstrip(digits)) if "r" in cell else int(cell.get("column", -1))
 
 
 @lru_cache(limits.COLUMNS)
