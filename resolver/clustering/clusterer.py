@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 
 from resolver.clustering.agglomerate import BATCHED, SUREST, Search, agglomerate
 from resolver.clustering.proposals import Proposals, Scorer
+from resolver.clustering.shortcuts import Refusals
 from resolver.constraints import Constraints
 from resolver.constraints.cuts import links_cut
 from resolver.core.arrays import Bools, Floats, Ints, offsets, stable_order
@@ -53,13 +54,26 @@ class Clusterer:
         start: Links | None = None,
     ) -> Merges:
         """The merges of `start`, and those that follow down to the `floor`."""
-        made = [start or Links.join([])]
+        return self.with_refusals(links, floor, workers, advance, start)[0]
+
+    def with_refusals(
+        self,
+        links: Links,
+        floor: float,
+        workers: Workers,
+        advance: Callable[[float], None],
+        start: Links | None = None,
+    ) -> tuple[Merges, Refusals]:
+        """As a call, with the scores of the merges that were found improbable."""
+        made, refusals = [start or Links.join([])], []
         parts = self._parts(links, made[0])
-        for done in workers.map(_agglomerate, (self.scorer, floor, self.search), parts):
+        for done, refused in workers.map(_agglomerate, (self.scorer, floor, self.search), parts):
             made.append(done)
+            refusals += refused
             advance((len(made) - 1) / len(parts))
         joined = Links.join(made)
-        return Merges(joined.left, joined.right, joined.probability, len(self.exclusive))
+        merges = Merges(joined.left, joined.right, joined.probability, len(self.exclusive))
+        return merges, Refusals.join(refusals)
 
     def joining_odds(self, links: Links, left: Ints, right: Ints, workers: Workers) -> Floats:
         """About the log-odds of the merge that joins each pair; minus infinity if none does."""
@@ -127,11 +141,15 @@ def _grouped(groups: Ints, count: int) -> Sequence[Ints]:
     return np.split(stable_order(groups), ends)[:count]
 
 
-def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> Links:
+def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> tuple[Links, list[Refusals]]:
     scorer, floor, search = shared
+    refusals = []
 
     def score(proposals: Proposals) -> Floats:
-        return scorer(replace(proposals, members=part.rows[proposals.members]))
+        proposals = replace(proposals, members=part.rows[proposals.members])
+        odds = scorer(proposals)
+        refusals.append(Refusals.of(proposals, odds))
+        return odds
 
     merges = agglomerate(
         len(part.rows),
@@ -144,7 +162,7 @@ def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> Links:
         search=search,
         start=part.start,
     )
-    return merges.renumbered(part.rows)
+    return merges.renumbered(part.rows), refusals
 
 
 def with_copies(merges: Merges, followers: Links, bound: Bools | bool = False) -> Merges:
