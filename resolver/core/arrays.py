@@ -26,11 +26,15 @@ def stable_order(keys: Ints) -> Ints:
     """The positions that sort these keys, none negative; equal keys keep their order."""
     shift = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + shift > 64:
-        return np.argsort(keys, kind="stable")
+        by_low_bits = stable_order(keys & (1 << 64 - shift) - 1)
+        return by_low_bits[stable_order((keys >> 64 - shift)[by_low_bits])]
     # Sorting numbers that carry their positions is many times faster than sorting positions.
-    packed = keys.astype(np.uint64) << np.uint64(shift) | np.arange(len(keys), dtype=np.uint64)
+    packed = keys.astype(np.uint64)
+    packed <<= np.uint64(shift)
+    packed |= np.arange(len(keys), dtype=np.min_scalar_type(len(keys)))
     packed.sort()
-    return (packed & np.uint64((1 << shift) - 1)).view(np.int64)
+    packed &= np.uint64((1 << shift) - 1)
+    return packed.view(np.int64)
 
 
 def ranks(groups: Ints, scores: Floats) -> Ints:

@@ -6,7 +6,6 @@ by that order. This is why shuffling a table changes nothing.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -94,8 +93,10 @@ def prepare_profiled(
     exclusive = exclusive_sources(records, settings.one_per_source, settings.reference)[order]
     with stage("candidates"), aligner_compiling():
         copies = Copies.of(table, exclusive)
-        weigh = cache(lambda: Frequencies.of(table, (copies.sizes > 0) * 1.0).weigh(table))
-        pairs = find_pairs(table, weigh, exclusive, workers, copies)
+        once = (copies.sizes > 0) * 1.0
+        pairs = find_pairs(
+            table, lambda: Frequencies.of(table, once).weigh(table), exclusive, workers, copies
+        )
     with stage("adapt"):
         # Likely duplicates are now known, and count about once between them.
         weights, known = pairs.record_weights, aliases.without(settings.rejected_aliases)

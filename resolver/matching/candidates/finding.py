@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from resolver.core.arrays import Bools, Ints
+from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.threads import both
 from resolver.core.workers import Workers
 from resolver.matching.candidates.pairs import Copies, Pairs, searches
@@ -39,10 +39,18 @@ def find_pairs(
 ) -> Pairs:
     """The candidate pairs of these records, and the near misses within exclusive sources."""
     copies = copies or Copies.of(table, exclusive)
+    left, right, cosine, near_miss = _neighbours(table, weigh, exclusive, workers, copies)
+    return Pairs.of(left, right, cosine, copies, exclusive, near_miss)
+
+
+def _neighbours(
+    table: Encoded, weigh: Callable[[], Weights], exclusive: Ints, workers: Workers, copies: Copies
+) -> tuple[Ints, Ints, Floats, Floats]:
+    """What each record finds, and its near miss. The index is freed before these are sorted."""
     records = np.flatnonzero((copies.sizes > 0) & (table.codes >= 0).any(axis=1))
     mixed = table.spellings is not None and table.spellings.mixes_scripts(table.column)
     owner, spelled = table.take(records).spelled_out(romanised=mixed)
-    owner = records[owner]
+    owner = records[owner].astype(np.int32)
     index, free = _index(spelled, weigh, exclusive[owner], owner), exclusive[owner] < 0
 
     def nearest(asking: Bools, across: bool, nearest_only: bool = False) -> list[Found]:
@@ -51,7 +59,7 @@ def find_pairs(
         found = workers.map(search, index, [Query(it, across, nearest_only) for it in chunks])
         return [(owner[left], owner[right], cosine) for left, right, cosine in found]
 
-    repeated = records[(copies.sizes[records] > 1) & (exclusive[records] < 0)]
+    repeated = records[(copies.sizes[records] > 1) & (exclusive[records] < 0)].astype(np.int32)
     found: list[Found] = [(repeated, repeated, np.ones(len(repeated), dtype=np.float32))]
     found += nearest(free, across=False)
     found += nearest(searches(exclusive)[owner] & ~free.all(), across=True)
@@ -59,4 +67,4 @@ def find_pairs(
     for listed, _, cosine in nearest(~free, across=False, nearest_only=True):
         np.maximum.at(near_miss, listed, cosine)
     left, right, cosine = (np.concatenate(arrays) for arrays in zip(*found, strict=True))
-    return Pairs.of(left, right, cosine, copies, exclusive, near_miss)
+    return left, right, cosine, near_miss

@@ -99,26 +99,19 @@ class Pairs:
         """Put pairs in order, once each, with the highest of their cosines."""
         keys = np.minimum(left, right).astype(np.int64) * len(exclusive) + np.maximum(left, right)
         order = stable_order(keys)
-        keys = keys[order]
-        first = np.flatnonzero(np.diff(keys, prepend=-1))
-        return Pairs(
-            *np.divmod(keys[first], len(exclusive)),
-            np.maximum.reduceat(cosine[order], first),
-            copies,
-            exclusive,
-            near_miss,
-        )
-
-    @cached_property
-    def _keys(self) -> Ints:
-        return np.append(self.left * len(self.exclusive) + self.right, -1)
+        keys, cosine = keys[order], cosine[order]
+        del order
+        first = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
+        keys, cosine = keys[first], np.maximum.reduceat(cosine, first)
+        return Pairs(*np.divmod(keys, len(exclusive)), cosine, copies, exclusive, near_miss)
 
     def find(self, left: Ints, right: Ints) -> Ints:
         """The position of the pair that stands for each of these pairs of records, or -1."""
         left, right = self.copies.first[left], self.copies.first[right]
         keys = np.minimum(left, right) * len(self.exclusive) + np.maximum(left, right)
-        places = np.searchsorted(self._keys[:-1], keys)
-        return np.where(self._keys[places] == keys, places, -1)
+        own = np.append(self.left * len(self.exclusive) + self.right, -1)
+        places = np.searchsorted(own[:-1], keys)
+        return np.where(own[places] == keys, places, -1)
 
     @cached_property
     def record_weights(self) -> Floats:

@@ -68,7 +68,7 @@ def _shared(count: int, rows: Ints, keys: Hashes) -> Shared:
     """Sort out which records hold which keys. The keys are overwritten."""
     mask = np.uint64((1 << count.bit_length()) - 1)
     keys &= ~mask
-    keys |= rows.astype(np.uint32)
+    np.bitwise_or(keys, rows, out=keys, dtype=np.uint64, casting="unsafe")
     keys.sort()
     holders, sizes = np.empty(len(keys), np.int32), np.empty(len(keys) // 2, np.int64)
     held, shared = _list_holders(keys, mask, holders, sizes)
@@ -90,19 +90,25 @@ def _list_holders(packed: Hashes, mask: np.uint64, holders: Ints, sizes: Ints) -
 
 def _by_record(count: int, shared: Shared) -> tuple[Ints, Ints]:
     """The keys of each record, rarest first, and where each record's begin."""
-    packed, rarest = np.empty(len(shared.holders), dtype=np.int64), stable_order(shared.sizes)
-    _pack(shared.holders, offsets(shared.sizes), rarest, packed)
-    packed.sort()
-    first_key = np.searchsorted(packed, np.arange(count + 1) << 32)
-    packed &= 0xFFFFFFFF
-    return rarest.astype(np.int32).take(packed), first_key
+    keys, sizes = np.empty(len(shared.holders), np.int32), np.zeros(count, np.int32)
+    np.add.at(sizes, shared.holders, np.int32(1))
+    first_key = offsets(sizes)
+    rarest = stable_order(shared.sizes)
+    _deal(shared.holders, offsets(shared.sizes), rarest, first_key.copy(), keys)
+    return keys, first_key
 
 
 @kernel
-def _pack(holders: Ints, first_holder: Ints, order: Ints, packed: Ints) -> None:
+def _deal(holders: Ints, first_holder: Ints, order: Ints, place: Ints, keys: Ints) -> None:
+    """Give each key, in this order, to its holders. `place` is where a record's next one goes."""
     for rank, key in enumerate(order):
-        for at in range(first_holder[key], first_holder[key + 1]):
-            packed[at] = np.int64(holders[at]) << 32 | rank
+        later, soon = order[min(rank + 8, len(order) - 1)], order[min(rank + 4, len(order) - 1)]
+        prefetch(holders, first_holder[later])
+        prefetch(place, holders[first_holder[soon]])
+        prefetch(place, holders[first_holder[soon] + 1])
+        for holder in holders[first_holder[key] : first_holder[key + 1]]:
+            keys[place[holder]] = key
+            place[holder] += 1
 
 
 def _paired(count: int, words: Shared) -> tuple[Ints, Hashes]:
