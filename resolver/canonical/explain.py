@@ -8,6 +8,7 @@ import numpy as np
 from resolver.canonical.choose import Canonical, canonicalize, sets_among
 from resolver.canonical.choosing.column_chooser import ColumnChooser
 from resolver.canonical.choosing.entities import Entities
+from resolver.canonical.choosing.stored_rules import chooser_for
 from resolver.canonical.distinct import identities
 from resolver.canonical.groups import Pins
 from resolver.canonical.rules import ColumnRule, ColumnSet, Rules
@@ -201,7 +202,7 @@ def _names(names: Sequence[str]) -> str:
 def _alone(entities: Entities, rules: Rules, attribute: str) -> Choice:
     """The choice that a column's rule makes, whatever the other columns hold."""
     records, rule = entities.records, rules[attribute]
-    chooser = ColumnChooser(entities, attribute, rules.common_words.get(attribute, ""))
+    chooser = chooser_for(entities, attribute, rules)
     column, held = chooser.column, chooser.index.values
     empty = column.values[entities.placeholders(attribute)]
     left_out = tuple(sorted(it for it in empty if it.strip()))

@@ -12,6 +12,7 @@ import pandas as pd
 from resolver.canonical.choosing.column_chooser import ColumnChooser
 from resolver.canonical.choosing.entities import Entities
 from resolver.canonical.choosing.shortening import are_variants, is_variant
+from resolver.canonical.choosing.stored_rules import chooser_for
 from resolver.canonical.choosing.value_index import ValueIndex
 from resolver.canonical.rules import Group, Rules
 from resolver.core.arrays import Bools, Ints, Strings
@@ -86,8 +87,7 @@ def choose_rows(
     """For each of these columns, the row that gives each entity its value, or -1."""
 
     def alone(name: str) -> Ints:
-        chooser = ColumnChooser(entities, name, rules.common_words.get(name, ""))
-        return chooser.source_rows(rules[name], entities.count)
+        return chooser_for(entities, name, rules).source_rows(rules[name], entities.count)
 
     rows = entities.each_column(alone, names)
     for group in rules.groups:

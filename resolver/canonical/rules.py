@@ -51,6 +51,15 @@ class ColumnRule:
             rule, costs, chosen.date_column, chosen.sources or (), reason="Set by you."
         )
 
+    def as_settings(self) -> dict[str, Any]:
+        """The fields of `ColumnSettings` that ask for this rule."""
+        return {
+            "rule": self.rule,
+            "costs": self.costs if self.rule is Rule.CENTROID else None,
+            "date_column": self.date_column,
+            "sources": self.sources or None,
+        }
+
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "ColumnRule":
         rule, costs, sources = Rule(data["rule"]), Costs(**data["costs"]), tuple(data["sources"])
@@ -62,7 +71,7 @@ class Rules:
     """`fitted` comes from the table and the picks; `chosen` from the user, and it prevails.
 
     `common_words` holds the words that several entities use in a column. They break ties, since a
-    typing error seldom makes one. Rules of `version` 1 have no groups or sets, and older ties.
+    typing error seldom makes one. Rules of `version` 1 have no groups or sets.
     """
 
     fitted: Mapping[str, ColumnRule] = field(default_factory=dict)

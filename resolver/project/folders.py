@@ -37,7 +37,7 @@ def exports_of(project: Path) -> Path:
 
 
 def written_exports(project: Path) -> list[Path]:
-    """What the app wrote there. Beside a project that the user named, the folder may be theirs."""
+    """The exports that the app wrote. Beside a user's own file, the folder may hold others too."""
     pattern = "*" if _KEY_FROM_HOME.fullmatch(project.stem) else "*-*.*"
     return sorted(exports_of(project).glob(pattern))
 
@@ -57,7 +57,7 @@ def delete_exports(project: Path) -> None:
 
 
 def _close(path: Path) -> None:
-    """What its group may write is shared on purpose, and stays so."""
+    """Take away other accounts' access. A group that may write keeps its access."""
     status = path.lstat()
     others = stat.S_IRWXO | (0 if status.st_mode & stat.S_IWGRP else stat.S_IRWXG)
     if status.st_mode & others and not stat.S_ISLNK(status.st_mode):

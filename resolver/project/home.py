@@ -130,13 +130,13 @@ class Home:
         return {it.stem: it for it in (*sorted(self.folder.glob(f"*{SUFFIX}")), *also)}
 
     def _path(self, key: str) -> Path:
-        """Looked up among the files, so that no key can lead out of the folder."""
+        """The file of a key, from a listing of the folder, so that no key leads out of it."""
         if path := self._paths().get(key):
             return path
         raise InputError(f"There is no project {quoted(key)}. It may have been deleted.")
 
     def _new_path(self, name: str) -> Path:
-        """The random ending keeps an old link from opening a later project of the same name."""
+        """A path with a random ending, so that an old link never opens a later project."""
         from resolver.tables.normalising.folding import fold
 
         words = re.findall(r"[a-z0-9]+", fold(name))

@@ -28,7 +28,7 @@ def upgrade(session: Session) -> None:
 
 
 def _add_checksums_and_revisions(state: State) -> None:
-    """An id may now come again, once its record has been removed."""
+    """Add the records' checksums and their revisions. Ids need no longer be unique."""
     db = state.db
     db.create_function("checksum_of", 5, rows.checksum)
     for statement in (
@@ -44,7 +44,7 @@ def _add_checksums_and_revisions(state: State) -> None:
 
 
 def _index_each_addition_once(state: State) -> None:
-    """Format 1 stored with each addition the index entries of all additions since the run."""
+    """Keep only each addition's own index entries. Format 1 repeated all since the run."""
     earlier = np.empty(0, "<u8")
     for part in parts.series(state.db, Key.INDEX_ADDED, 0, history.last_step(state.db)):
         entries = np.frombuffer(part.read(), "<u8")
@@ -93,6 +93,27 @@ def _shown(state: State, confirmations: Sequence[Decision]) -> list[Approval]:
     return [Approval.of(it.step, at, *columns) for at, it in enumerate(confirmations)]
 
 
+def _make_learned_rules_settings(state: State) -> None:
+    """Format 1 kept a rule that it learned from pins among the fitted ones, which a run replaces.
+
+    It becomes the column's setting, as an accepted offer does today.
+    """
+    last, floor = history.last_step(state.db), history.floor(state.db)
+    keys = (Key.RULES, Key.SETTINGS)
+    steps = {max(it.step, floor) for key in keys for it in parts.series(state.db, key, 0, last)}
+    written, changed = {}, False
+    for step in sorted(steps):
+        then = state.at(step)
+        settings = then.settings
+        for name, rule in then.rules.fitted.items():
+            if rule.reason.startswith("Learned") and name not in then.rules.chosen:
+                settings, changed = settings.with_column(name, **rule.as_settings()), True
+        if changed:
+            written[step] = settings.to_json().encode()
+    for step, data in written.items():
+        parts.write(state.db, Key.SETTINGS, step, data)
+
+
 def _fit_the_tables_again(state: State) -> None:
     """Give each run the matcher of today's engine, so that undo still finds one that it can use."""
     db, last, floor = state.db, history.last_step(state.db), history.floor(state.db)
@@ -124,6 +145,6 @@ def _fit_the_tables_again(state: State) -> None:
 
 _MIGRATIONS: dict[int, Sequence[Callable[[State], None]]] = {
     2: [_add_checksums_and_revisions, _index_each_addition_once, _approve_confirmed_values],
-    3: [_fit_the_tables_again],
+    3: [_make_learned_rules_settings, _fit_the_tables_again],
 }
 """For each format, what turns a file of the format before it into one of this format, in order."""

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Protocol, TypeVar
 
 from resolver.core.scratch import scratch
-from resolver.project import forgetting, migrations
+from resolver.project import migrations
+from resolver.project.forgetting import erasing
 from resolver.project.store import database, parts, rows, seal
 from resolver.project.store.keys import Key
 from resolver.project.store.state import Session, State
@@ -38,7 +39,7 @@ def prepare(session: Session) -> Session:
         status, version = path.stat(), database.format_of(state.db)
         check_seal(path)
         state.required(Key.LAYOUT).read()
-        unfinished = forgetting.is_unfinished(state)
+        unfinished = erasing.is_unfinished(state)
     if status.st_size <= CHECKED_BYTES:
         _check_pages_once(path, status.st_ino)
     if not database.is_writable(path):
@@ -49,7 +50,7 @@ def prepare(session: Session) -> Session:
     if version < database.FORMAT:
         migrations.upgrade(session)
     if unfinished:
-        forgetting.finish(session)
+        erasing.finish(session)
     return session
 
 
@@ -109,7 +110,7 @@ def _check_seal_once(path: Path, edition: object) -> None:
 
 @cache
 def _upgraded_copy(path: Path, edition: object) -> Path:
-    """It lasts as long as this process."""
+    """An upgraded copy in a scratch folder, which is deleted when this process ends."""
     cleanup = ExitStack()
     atexit.register(cleanup.close)
     copy = cleanup.enter_context(scratch()) / path.name

@@ -10,7 +10,7 @@ import pandas as pd
 from resolver.aliases import Dictionary
 from resolver.canonical import Rules
 from resolver.core.progress import Progress, silent
-from resolver.project import creation, exporting, forgetting, opening
+from resolver.project import creation, exporting, opening
 from resolver.project.checking import figures, judging, starting
 from resolver.project.decisions import (
     answers,
@@ -23,6 +23,7 @@ from resolver.project.decisions import (
     pins_and_flags,
     undoing,
 )
+from resolver.project.forgetting import erasing
 from resolver.project.goals import linking, matches, pairing, rule_previews, spellings, totals
 from resolver.project.gold import comparison, experiments, ground_truth
 from resolver.project.opening import command, query
@@ -284,8 +285,8 @@ class Project:
     to_review = query(reviews.to_review)
     kept_values = query(reviews.kept_values)
     end_review = command(ending_reviews.end_review)
-    forget = command(forgetting.forget)
-    preview_forget = query(forgetting.preview_forget)
+    forget = command(erasing.forget)
+    preview_forget = query(erasing.preview_forget)
     match = query(lookups.match)
     labels = query(lookups.labels)
 

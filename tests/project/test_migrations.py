@@ -16,7 +16,8 @@ import pytest
 
 from resolver import Conflict
 from resolver.project import Home, Project
-from tests.project.tables import HANA, frame
+from resolver.project.store import parts
+from tests.project.tables import HANA, edition, frame
 
 FORMATS = Path(__file__).parents[1] / "formats"
 SHOWN = json.loads((FORMATS / "project-1-confirmed.json").read_text())
@@ -71,6 +72,18 @@ def test_confirmed_values_then_outlast_new_rules_and_runs(old):
     assert project.entity("e13").canonical["firm"] == "Elm"
 
 
+def test_a_rule_that_format_1_learned_from_pins_becomes_a_setting(old):
+    with closing(sqlite3.connect(old)) as db, db:
+        for part in parts.series(db, "rules", 0, len(SHOWN)):
+            rules = part.json()
+            rules["fitted"]["town"] |= {"rule": "longest", "reason": "Learned from 3 picks."}
+            parts.write(db, "rules", part.step, json.dumps(rules).encode())
+    project = Project.open(old)
+    assert not project.summary().settings_changed
+    project.resolve()
+    assert project.rules["town"].rule == project.settings.column("town").rule == "longest"
+
+
 def test_an_upgrade_happens_once_and_a_kill_leaves_the_old_file(old):
     before = stored(old)
     assert (
@@ -98,9 +111,9 @@ def kept(name, folder):
     )
 
 
-@pytest.mark.parametrize("name", ["project-2", "project-2-trained"])
-def test_a_project_of_format_2_shows_at_every_step_what_it_showed(name, tmp_path):
-    project, then = kept(name, tmp_path)
+@pytest.mark.parametrize("name", ["2", "2-trained", "2-text", "3", "3-text"])
+def test_a_kept_project_shows_at_every_step_what_it_showed(name, tmp_path):
+    project, then = kept(f"project-{name}", tmp_path)
 
     def tables():
         return {it: project.export_bytes(it).decode() for it in then["steps"][0]}
@@ -153,3 +166,30 @@ def test_a_project_of_format_2_explains_and_looks_up_at_every_step_without_a_run
         steps += 1
         project.undo()
     assert steps > 3
+
+
+def test_a_project_of_format_3_has_its_check_its_database_and_its_last_export(tmp_path):
+    project, _ = kept("project-3", tmp_path)
+    assert project.quality().sentence.startswith("100 % of merged records belong")
+    assert (len(project.check_items(5)), project.overlap(), project.gold().records) == (1, 0.5, 4)
+    assert [it.database.table for it in project.origins()] == ["members"]
+    assert project.export_bytes("changes").split()[1:] == [b"e1,values,", b"e4,values,"]
+    preview = project.preview_refresh(edition(d1=HANA))  # Rows are known by the remembered id.
+    assert (preview.added, preview.changed, preview.removed) == (0, 1, 0)
+    assert project.match(frame().head(1))["entity_id"].tolist() == ["e1"]
+
+
+def test_a_project_of_documents_has_its_list_its_links_and_its_options(tmp_path):
+    project, _ = kept("project-3-text", tmp_path)
+    assert not project.reading_options().unnamed
+    project.resolve()
+    links = project.names().set_index("name")["reference_id"]
+    assert (links["Marta Okafor"], links["Helen Marsh"], links["Valdora"]) == ("s1", "s2", "")
+
+
+def test_the_decisions_on_documents_of_format_2_hold_through_a_run(tmp_path):
+    project, _ = kept("project-2-text", tmp_path)
+    project.resolve()
+    entity = project.mentions("one").frame().set_index("mention")["entity_id"]
+    assert entity["She"] != entity["Marta Okafor"]
+    assert project.entity(entity["Marta Okafor"]).canonical["title"] == "Mayor"

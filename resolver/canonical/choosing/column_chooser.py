@@ -44,8 +44,9 @@ class ColumnChooser(Chooser):
         self._folded = LazyForms(
             self.column, folded_start, lambda it: folded_starts(texts.take(it))
         )
-        trim = _trim if entities.version == 1 else lambda value: _trim(repaired(value))
-        self._trimmed = LazyForms(self.column, trim, lambda it: _already_trim(texts.take(it)))
+        self._trimmed = LazyForms(
+            self.column, lambda it: trim(repaired(it)), lambda it: _already_trim(texts.take(it))
+        )
 
     def priority(self, rule: ColumnRule) -> Floats | None:
         return self.entities.priority(self.column.name, rule)
@@ -54,8 +55,7 @@ class ColumnChooser(Chooser):
         return self.entities.support
 
     def rarity(self, codes: Ints) -> Floats:
-        texts = self.folded(codes) if self.entities.version == 1 else self.forms(codes)
-        return rare_shares(pa.array(texts, TYPE), self.common_words)
+        return rare_shares(pa.array(self.forms(codes), TYPE), self.common_words)
 
     def forms(self, codes: Ints) -> Strings:
         return self.entities.forms(self.column.name)(self.index_codes[codes])
@@ -84,17 +84,15 @@ class ColumnChooser(Chooser):
     def _count_keys(self, name: str) -> Iterator[tuple[str, Key]]:
         yield name, self._lack_of_majority  # Settles most cells without normalising a value.
         yield name, self._lack_of_votes
-        if self.entities.version > 1:
-            yield "damage", self._per_value(lambda it: self._damaged(it) * 1.0)
+        yield "damage", self._per_value(lambda it: self._damaged(it) * 1.0)
         yield from super()._count_keys("spelling")
 
     def _last_keys(self) -> Iterator[tuple[str, Key]]:
-        if self.entities.version > 1:
-            # Values are ordered before their spellings are, as in the joint step.
-            yield "tidy", self._as_typed(lambda it: html.unescape(it).isascii())
-            yield from super()._last_keys()
-        yield "tidy", self._as_typed(_untidiness)
-        if self.entities.version > 1 and self.kind in TEXTUAL:
+        # Values are ordered before their spellings are, as in the joint step.
+        yield "tidy", self._as_typed(lambda it: html.unescape(it).isascii())
+        yield from super()._last_keys()
+        yield "tidy", self._as_typed(untidiness)
+        if self.kind in TEXTUAL:
             yield "tidy", self._as_typed(str.isupper)
         yield "alphabet", self._per_value(lambda it: length_ranks(self.values[it]))
 
@@ -104,7 +102,7 @@ class ColumnChooser(Chooser):
         if rule.rule is Rule.VOTE and self.kind in (Kind.CODE, Kind.PHONE, Kind.EMAIL):
             yield "whole", self._whole
         yield from super()._improvements(rule)
-        if self.entities.version > 1 and not rule.ranks_records:
+        if not rule.ranks_records:
             yield "repair", self._undamaged
 
     def _as_typed(self, measure: Callable[[str], float]) -> Key:
@@ -155,7 +153,7 @@ class ColumnChooser(Chooser):
         return sound
 
 
-def _trim(value: str) -> str:
+def trim(value: str) -> str:
     """Without stray spaces, HTML entities and decomposed accents, which only add length."""
     return unicodedata.normalize("NFC", " ".join(html.unescape(value).split()))
 
@@ -165,9 +163,9 @@ def _already_trim(values: pa.Array) -> pa.Array:
     return pc.if_else(matches(values, "[!-%'-~]+(?: [!-%'-~]+)*"), values, None)
 
 
-def _untidiness(value: str) -> float:
-    """A penalty: 4 if `_trim` changes the value, 2 for one letter case, 1 for no accents."""
+def untidiness(value: str) -> float:
+    """A penalty: 4 if `trim` changes the value, 2 for one letter case, 1 for no accents."""
     one_case = (value.isupper() and len(value) > 4 and not any(map(str.isdigit, value))) or (
         value.islower() and "@" not in value
     )
-    return 4 * (value != _trim(value)) + 2 * one_case + value.isascii()
+    return 4 * (value != trim(value)) + 2 * one_case + value.isascii()

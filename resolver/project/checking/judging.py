@@ -61,7 +61,10 @@ def _find(state: State, record_id: str) -> tuple[int, int, Drawn]:
 
 
 def _replaced(state: State, earlier: Verdict | None) -> list[Entry]:
-    """What is left of this curator's own earlier judgement. Another's stays, unless it was none."""
+    """The entries of an earlier judgement that a new one replaces.
+
+    A curator replaces their own judgement, and anyone's "cannot tell".
+    """
     if earlier is None or not (earlier.outcome is None or curators.is_own(state, earlier.step)):
         return []
     return [it for it in state.ledger.entries.values() if it.step == earlier.step]

@@ -37,7 +37,7 @@ PREVIEWED_ENTITIES = 500
 
 @dataclass(frozen=True, eq=False)
 class ColumnPreview:
-    """Of the `examined` entities in which the rule has a say, `changed` would get another value."""
+    """Of `examined` entities with differing values, `changed` would get another canonical one."""
 
     examined: int
     changed: int
@@ -134,7 +134,7 @@ def _packed(profiles: Sequence[ColumnProfile]) -> bytes:
 
 
 def _profiles(records: Records, settings: Settings) -> tuple[ColumnProfile, ...]:
-    """Settings that compare no column are refused."""
+    """The columns' profiles. Raises InputError if the settings leave no column to compare."""
     check_sources(records, settings)
     profiles = profile(records, without_guessed_party(settings))
     check_compared(profiles, settings)

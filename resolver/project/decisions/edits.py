@@ -16,7 +16,7 @@ from resolver.project.store import history, numbering, scores
 from resolver.project.store.ledger import Approval
 from resolver.project.store.numbering import id_of
 from resolver.project.store.state import Session, State, as_ids
-from resolver.project.updates.exact_spellings import gathers_rows
+from resolver.project.updates.exact_spellings import groups_by_spelling
 from resolver.project.views import values
 from resolver.tables.lining_up import lined_up
 from resolver.text.names import name_counts
@@ -119,7 +119,7 @@ def confirm(
         rows = clustering.members(numbers)
         shown = values.choose(state, numbers, pinned=False)
         # Of a party, a curator confirms the name. Its totals follow its rows.
-        seen = state.evidence if gathers_rows(state) else state.attributes
+        seen = state.evidence if groups_by_spelling(state) else state.attributes
         kept = {name: it for name, it in shown.values.items() if name in seen}
         summary = f"Confirmed {listed(numbering.entity_ids(numbers).tolist())}"
         step = state.step("confirm", summary, records=state.record_ids(rows))
@@ -199,13 +199,13 @@ def _split(state: State, record_ids: Sequence[str], groups: Sequence[str] | None
         raise InputError("Give one label in `groups` for each record.")
     if groups is not None and len(set(groups)) > 1:
         labels = pd.Series(pd.factorize(pd.Series(groups))[0], state.rows_of(record_ids))
-        return _scattering(state, moving, labels.groupby(level=0).first().to_numpy())
+        return _into_new_entities(state, moving, labels.groupby(level=0).first().to_numpy())
     home = state.clustering.entity_of(moving[0])
     already = np.array_equal(state.clustering.members([home]), moving)
     return _relocation(state, moving, home if already else state.fresh_number())
 
 
-def _scattering(state: State, moving: Ints, labels: Ints) -> Regrouping:
+def _into_new_entities(state: State, moving: Ints, labels: Ints) -> Regrouping:
     """The rows of each label become a new entity, which differs from all the others."""
     rows = state.clustering.members(state.clustering.entity[moving])
     after, links = state.clustering.entity[rows], scores.links_within(state, rows)
@@ -253,7 +253,7 @@ def _relocation(state: State, moving: Ints, target: int) -> Regrouping:
 
 
 def _closest(links: Links, these: Ints, those: Ints) -> tuple[int, int]:
-    """The most probable pair across two groups. It stands for the decision in learning."""
+    """The most probable pair across two groups. The model learns the decision from this pair."""
     forth = np.isin(links.left, these) & np.isin(links.right, those)
     back = np.isin(links.right, these) & np.isin(links.left, those)
     for at in np.flatnonzero(forth | back)[:1]:

@@ -48,7 +48,7 @@ def unpin(session: Session, entity_id: str, attribute: str, *, expected: int | N
 
 
 def _without_pin(state: State, approval: Approval, number: int, attribute: str) -> Approval:
-    """A confirmation keeps the pinned value and those that followed it. They are chosen again."""
+    """The approval with the unpinned column, and the rest of its group or set, chosen again."""
     rules = state.rules
     wholes = [*rules.groups, *(tuple(chain(*slots)) for slots in rules.sets)]
     names = next((it for it in wholes if attribute in it), (attribute,))

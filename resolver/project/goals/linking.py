@@ -41,7 +41,7 @@ def link(
 
 
 def _with_copies(state: State, row: int) -> Ints:
-    """The row first. Copies that a curator has decided on by themselves stay."""
+    """The row, then its identical copies, without those that have a decision of their own."""
     group, copies = state.ledger.implications.group, copies_of(state, row)
     checked = matching(state).checked
     free = [it for it in copies.tolist() if not checked[it] or group(it) == group(row)]

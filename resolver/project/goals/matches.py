@@ -133,7 +133,7 @@ def candidates(state: State, record_id: str, search: str = "", limit: int = 4) -
     if search.strip():
         near = clustering.members(entities_found(state, search))
         near = near[found.listed[near]]
-        total, near = len(near), _likest_first(state, row, near, linked.index)
+        total, near = len(near), _most_alike_first(state, row, near, linked.index)
     else:
         more = matcher.neighbours(own) if matcher else np.zeros(0, np.int64)
         near = pd.unique(np.concatenate([[found.match[row]], linked.index, found.match[more]]))
@@ -154,7 +154,7 @@ def candidates(state: State, record_id: str, search: str = "", limit: int = 4) -
     return Page(ours, page.values, total)
 
 
-def _likest_first(state: State, row: int, found: Ints, linked: "pd.Index[int]") -> Ints:
+def _most_alike_first(state: State, row: int, found: Ints, linked: "pd.Index[int]") -> Ints:
     """A rough order for more rows than can be scored: the linked ones, then by their letters."""
     found = found[np.argsort(~np.isin(found, linked), kind="stable")][:_MOST_READ]
     cells = lined_up(state.records(np.append(row, found)), state.profiles).cells[state.evidence]

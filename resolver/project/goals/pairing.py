@@ -87,7 +87,7 @@ def _id_column(state: State) -> str | None:
 
 
 def _leaders(state: State) -> dict[str, str]:
-    """For each column that is paired or holds ids, the one that stands for all of its kind."""
+    """For each paired column, the one that it is paired with; for each id column, the first."""
     layout, first = state.layout, _id_column(state)
     ids = dict.fromkeys([first, *layout.other_ids], first) if first else {}
     return {it.name: it.paired_with for it in state.profiles if it.paired_with} | ids

@@ -204,7 +204,7 @@ def set_true_values(
 
 
 def true_values(state: State) -> pd.DataFrame:
-    """By gold entity id."""
+    """The true attributes, indexed by gold entity id."""
     part = state.part(Key.TRUE_VALUES)
     if part is None:
         raise InputError("The project has no true values yet. Load them from a file.")

@@ -82,9 +82,9 @@ def within(progress: Progress, start: float, end: float) -> Progress:
 
 
 def _judged_once(decisions: Iterable[Decision]) -> Iterator[Decision]:
-    """A step teaches the model one pair, however many it binds or pieces it was cut into.
+    """The decisions, with only one pair to learn from for each step.
 
-    In a check, the curator has looked at every pair, so all of them teach.
+    A check's judgements keep all their pairs, since the curator looked at each.
     """
     taught: set[int] = set()
     for decision in decisions:

@@ -71,7 +71,8 @@ def start(session: Session, kind: str, expected: int | None, **options: Any) -> 
         ).lastrowid
         worker = _spawn(session.path, number)
         state.db.execute(
-            "UPDATE jobs SET pid = ?, born = ? WHERE id = ?", (worker.pid, _born(worker), number)
+            "UPDATE jobs SET pid = ?, born = ? WHERE id = ?",
+            (worker.pid, _start_time(worker), number),
         )
         threading.Thread(target=worker.wait, daemon=True).start()
     return Job(number or 0, kind, "running", "Starting", 0.0, 0.0, None, None)
@@ -132,8 +133,8 @@ def report(state: State, number: int, stage: str, done: float) -> None:
     _update(state, number, "running", stage, done, None)
 
 
-def become(state: State, number: int, kind: str) -> None:
-    """Go on as a job of another kind, in the transaction that stores the first part's result."""
+def change_kind(state: State, number: int, kind: str) -> None:
+    """Change a running job's kind, in the transaction that stores its first part's result."""
     query = "UPDATE jobs SET kind = ? WHERE id = ? AND state = 'running'"
     if not state.db.execute(query, (kind, number)).rowcount:
         raise Cancelled
@@ -188,7 +189,7 @@ def _spawn(path: Path, number: int | None) -> psutil.Popen:
     return psutil.Popen(**call, **detached(), stdout=subprocess.DEVNULL)
 
 
-def _born(process: psutil.Process) -> float:
+def _start_time(process: psutil.Process) -> float:
     """When a process began, in seconds since boot. On some systems, setting the clock moves it."""
     return float(process.create_time() - psutil.boot_time())
 
@@ -202,7 +203,8 @@ def _worker(path: Path, number: int, pid: int, born: float) -> psutil.Process | 
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         if process.status() != psutil.STATUS_ZOMBIE and (
-            abs(_born(process) - born) < 2 or process.cmdline()[-3:] == _arguments(path, number)
+            abs(_start_time(process) - born) < 2
+            or process.cmdline()[-3:] == _arguments(path, number)
         ):
             return process
     return None

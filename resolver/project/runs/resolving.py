@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from resolver.canonical import Rules, fit_rules
-from resolver.canonical.rules import ColumnRule
 from resolver.constraints.clashes import clash_notes
 from resolver.constraints.decisions import Decision
 from resolver.core.arrays import Ints
@@ -70,7 +69,7 @@ def resolve(
         progress("Reading the records", 0.0)
         with session.reading() as state:
             state.expect(expected)
-            inputs, inherited = Inputs.read(state), _rules_from_pins(state)
+            inputs = Inputs.read(state)
         expected = None
         if training is not None:
             inputs = replace(inputs, model=training.model)
@@ -79,7 +78,6 @@ def resolve(
         progress("Choosing the rules for canonical values", 0.88)
         records, labels, profiles = inputs.records, resolution.labels, resolution.profiles
         rules = fit_rules(records, labels, profiles, inputs.settings, costs=resolution.model.costs)
-        rules = replace(rules, fitted={**rules.fitted, **inherited})
         evidence = lined_up(records, profiles).cells[[it.name for it in profiles if it.evidence]]
         spread = disagreement(evidence, labels)
 
@@ -119,13 +117,6 @@ def _revalued(
         change_reports.as_last_reported(state).supposing(state.clustering, table=table),
         state.supposing(clustering, table=table, profiles=profiles, rules=rules),
     )
-
-
-def _rules_from_pins(state: State) -> dict[str, ColumnRule]:
-    """Format 1 stored rules learned from pins as fitted ones. They stay while their pins do."""
-    pinned = {pin.attribute for pin in state.ledger.pins}
-    fitted = state.rules.fitted.items()
-    return {name: it for name, it in fitted if name in pinned and it.reason.startswith("Learned")}
 
 
 def _stored(resolution: "Resolution", roster: Roster) -> dict[str, bytes]:

@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 @lru_cache(maxsize=2)
 def authors(state: State) -> dict[int, str]:
-    """By step. Forgetting erases the authors of all steps before it."""
+    """Who made each step. Forgetting erases the authors of all steps before it."""
     return dict(state.db.execute("SELECT step, who FROM log JOIN steps USING (step, token)"))
 
 

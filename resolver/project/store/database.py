@@ -130,7 +130,7 @@ def put(db: sqlite3.Connection, key: str, value: str | int) -> None:
 
 
 def _new_file(path: Path) -> sqlite3.Connection:
-    """Only its owner may read it. SQLite gives the files beside it the same mode."""
+    """Create a file that only its owner may read. SQLite gives its companions the same mode."""
     path.touch(0o600)
     return sqlite3.connect(path, isolation_level=None)
 

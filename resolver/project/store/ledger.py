@@ -122,14 +122,14 @@ class Ledger:
         return Implications(self.decisions)
 
     def with_approvals(self, entries: Iterable[Entry]) -> set[Entry]:
-        """These entries, and the approval that each confirmation takes with it when it goes."""
+        """These entries, and the approval of each confirmation among them."""
         found = set(entries)
         keys = {(it.step, it.place) for it in found if isinstance(it, Decision) and it.confirmed}
         return found | {self.approvals[it] for it in keys & self.approvals.keys()}
 
 
 def renumbered(entry: Entry, numbers: Callable[[Ints], Ints]) -> Entry:
-    """The entry with its records called otherwise: rows by their positions, or the reverse."""
+    """The entry with its records numbered anew: from rows to positions, or the reverse."""
 
     def each(*records: int) -> tuple[int, ...]:
         return tuple(numbers(np.array(records, dtype=np.int64)).tolist())

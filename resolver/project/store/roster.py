@@ -32,7 +32,7 @@ class Roster:
 
     @cached_property
     def positions(self) -> Ints:
-        """By row."""
+        """Each row's position."""
         return np.flatnonzero(self.removed_at == 0)
 
     @cached_property
@@ -46,7 +46,7 @@ class Roster:
         return self._latest(self.removals)
 
     def positions_of(self, rows: Ints) -> Ints:
-        """Rows past the last stand for records that the next step adds."""
+        """These rows' positions. Rows past the last are records that the next step adds."""
         return _continued(self.positions, self.end, rows) if self.removals else rows
 
     def rows_of(self, positions: Ints) -> Ints:
@@ -93,6 +93,6 @@ class Roster:
 
 
 def _continued(table: Ints, following: int, keys: Ints) -> Ints:
-    """Look keys up in a table that goes on counting from `following` past its end."""
+    """`table[keys]`, where keys past its end give `following`, `following + 1` and so on."""
     past = keys - len(table)
     return np.where(past < 0, table[np.minimum(keys, len(table) - 1)], following + past)

@@ -225,11 +225,11 @@ class State:
         number = numbering.number_of(str(entity_id))
         if number is None or self.clustering.has(number):
             return number
-        number = self.last_heir(number)
+        number = self.last_successor(number)
         return number if self.clustering.has(number) else None
 
-    def last_heir(self, number: int) -> int:
-        """The entity itself or its latest successor, which may have ended with none."""
+    def last_successor(self, number: int) -> int:
+        """The entity if it exists, or else its latest successor, which may have been removed."""
         successors = _successors(self)
         while not self.clustering.has(number) and number in successors.index:
             number = int(successors[number])
@@ -335,7 +335,7 @@ def _sources(edition: Edition) -> Strings:
 
 @lru_cache(maxsize=4)
 def _roster(end: int, *series: tuple[tuple[int, Part], ...]) -> Roster:
-    """It outlives the transaction, after which no part can be read."""
+    """The roster, with its parts read at once, since it is used after the transaction ends."""
     return Roster(
         end,
         *(tuple((step, parts.edit_arrays(it)["position"]) for step, it in own) for own in series),

@@ -92,7 +92,7 @@ def add_mentions(
 ) -> None:
     """For a job that read documents: add their mentions, notes, options and any aliases at once."""
     with session.writing() as state:
-        jobs.become(state, job, "resolve")
+        jobs.change_kind(state, job, "resolve")
         update = _update(state, batches.read(state, mentions, None, None, False), renumber=False)
         updating.check(state, update)
         stored = {Key.NOTES.value: parts.pack_json([*state.required(Key.NOTES).json(), *notes])}

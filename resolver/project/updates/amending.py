@@ -31,7 +31,10 @@ class Amendments:
 
 
 def amend(state: State, update: Update, placed: Placed, deliberate: bool) -> Amendments:
-    """After a `deliberate` removal, only confirmed and pinned values need another look."""
+    """The changes to the decisions and marks that an update calls for.
+
+    After a `deliberate` removal, only confirmed and pinned values are put up for review.
+    """
     amendments, removed = Amendments(), set(update.removed.tolist())
     _amend_decisions(state, removed, set(update.rematched(state).tolist()), amendments)
     _extend_confirmations(state, placed, amendments)

@@ -247,7 +247,10 @@ def _without_alias_rows(state: State, table: Table, id: str | None, source: str 
 def _in_own_columns(
     state: State, frame: pd.DataFrame, source: str | None, name: str
 ) -> pd.DataFrame:
-    """Of columns that are paired, a record fills one, and a known source keeps the one it had."""
+    """The frame with each paired column under the header that its source already uses.
+
+    Raises InputError if a record fills two columns of one pair.
+    """
     leaders = {it.name: it.paired_with for it in state.profiles if it.paired_with}
     if not leaders:
         return frame

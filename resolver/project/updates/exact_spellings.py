@@ -15,8 +15,8 @@ from resolver.tables.profiling.ledger_headers import name_columns
 from resolver.tables.records import Records
 
 
-def gathers_rows(state: State) -> bool:
-    """Whether an entity is a party or one column's value, which further rows keep coming to."""
+def groups_by_spelling(state: State) -> bool:
+    """Whether an entity is a ledger's party or one column's value, and so has many equal rows."""
     return is_grouped(state.profiles) or len(state.settings.only) == 1
 
 
@@ -27,7 +27,7 @@ def spelled_alike(state: State, records: Records, without: Ints) -> Ints:
     that a decision has divided between entities gives -1, and so does a blank name.
     """
     found, settings, profiles = np.full(len(records), -1), state.settings, state.profiles
-    if not gathers_rows(state) or settings.one_per_source:
+    if not groups_by_spelling(state) or settings.one_per_source:
         return found
     names = list(dict.fromkeys([*entity_columns(profiles), *settings.must_agree]))
     headers = {it.name for name in names for it in rule_columns(profiles, name)}

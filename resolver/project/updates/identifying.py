@@ -99,7 +99,7 @@ def _is_distinct(values: "pd.Series[str]") -> bool:
 
 
 def _is_stable(known: pd.DataFrame, frame: pd.DataFrame, column: str) -> bool:
-    """Whether a value stays with its row. Line numbers pass to other rows when a row goes."""
+    """Whether a column's values stay with their rows, unlike line numbers."""
     partners, others = same_rows(known, frame[[column]]), frame.drop(columns=column)
     rows = np.flatnonzero(partners >= 0)
     if not len(rows) or others.columns.empty:

@@ -21,7 +21,7 @@ from resolver.project.store.keys import Key
 from resolver.project.store.state import State
 from resolver.project.updates import returning
 from resolver.project.updates.batches import stacked
-from resolver.project.updates.exact_spellings import gathers_rows, spelled_alike
+from resolver.project.updates.exact_spellings import groups_by_spelling, spelled_alike
 from resolver.project.updates.neighbours import neighbours, table_matcher
 from resolver.project.updates.returning import Returning
 from resolver.tables.lining_up import lined_up
@@ -105,7 +105,7 @@ class Placed:
 
 @dataclass(frozen=True, eq=False)
 class _Homes:
-    """Where the rows of a batch go. Bridges are pairs to ask about."""
+    """The entity and confidence of each row of a batch. `bridges` are pairs to ask about."""
 
     entity: Ints
     confidence: Floats
@@ -114,9 +114,10 @@ class _Homes:
 
 
 def place(state: State, update: Update, progress: Progress, close_confirmed: bool) -> Placed:
-    """With `close_confirmed`, a confirmed entity takes no record in.
+    """Each row's entity after an update.
 
-    Where entities gather rows, it always takes in those with one of its spellings, and no others.
+    With `close_confirmed`, no record joins a confirmed entity. Where entities are groups of
+    spellings, a row joins a confirmed one only if it has one of its spellings.
     """
     current, positions_of = state.clustering, state.roster.positions_of
     added, rematched = state.layout.count + np.arange(len(update.new)), update.rematched(state)
@@ -138,7 +139,7 @@ def place(state: State, update: Update, progress: Progress, close_confirmed: boo
         matched, homes = homes, _brought_back(state, update, batch, homes, back)
         spelled = spelled & (homes.entity == matched.entity)
         exempt = spelled | np.isin(batch, back.confirmed)
-    if len(batch) and (close_confirmed or gathers_rows(state)):
+    if len(batch) and (close_confirmed or groups_by_spelling(state)):
         homes, kept_out = _outside_confirmed(state, update, batch, homes, exempt)
     if matcher is not None and len(batch):
         homes = _with_vacant_ids(state, update, batch, homes)
@@ -190,9 +191,10 @@ def _brought_back(
 
 
 def _held(state: State, update: Update, rematched: Ints) -> Ints:
-    """The rows that stay where they are, whatever they say now.
+    """The rows that stay in their entities although their cells changed.
 
-    Those are the rows that a decision names, and one of each pinned entity that all could leave.
+    Those are the rows that a decision names, and one row of each pinned entity that would otherwise
+    lose all of them.
     """
     current = state.clustering
     decided = np.array([row for it in state.ledger.decisions for row in (*it.together, *it.apart)])
@@ -211,7 +213,10 @@ def _matched(
     rematched: Ints,
     progress: Progress,
 ) -> _Homes:
-    """Records that are about to be removed still count, so a successor can take over their id."""
+    """Match the batch to the entities near it.
+
+    Records that are about to be removed still count, so that a new one can take over their entity.
+    """
     current, records = state.clustering, update.records(state, batch)
     progress("Finding the entities near them", 0.3)
     _, found = neighbours(state, matcher, records, without=rematched)
@@ -236,7 +241,7 @@ def _matched(
 
 
 def _with_twins(state: State, batch: Ints, homes: _Homes, twins: Ints) -> _Homes:
-    """Each row that has a twin, and not -1, is where the twin is and as sure."""
+    """Put each row in its twin's entity, with its confidence. A twin is an equal row, or -1."""
     current, has = state.clustering, twins >= 0
     if not has.any():
         return homes
@@ -268,7 +273,7 @@ def _outside_confirmed(
 
 
 def _with_vacant_ids(state: State, update: Update, batch: Ints, homes: _Homes) -> _Homes:
-    """Changed records that found an entity keep their id, if they leave nobody behind with it."""
+    """A changed record that founds an entity keeps its old entity's id, if that is now empty."""
     current, moving = state.clustering, batch[batch < state.layout.count]
     leaving = current.entity[np.append(moving, update.removed)]
     left = current.sizes - np.bincount(leaving, minlength=len(current.sizes))

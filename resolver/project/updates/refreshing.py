@@ -208,7 +208,7 @@ def _compare(
     share, lost = _largest_loss(table, removed, max_removed)
     warned = (*lost, *_mostly_changed(update, int(scope.sum())))
     if None in keys.values() and len(update.new):
-        warned += _lapsing(state, update)
+        warned += _lost_decisions_warning(state, update)
     if id is not None and keys:
         named = [*(it.column for it in keys.values() if it), *identifying.named_keys(state)]
         update = replace(update, stored={Key.ROW_KEYS: parts.pack_json([*dict.fromkeys(named)])})
@@ -243,8 +243,8 @@ def _keys(
     }
 
 
-def _lapsing(state: State, update: Update) -> tuple[str, ...]:
-    """Without ids, a row that was decided on and has changed looks like one that is gone."""
+def _lost_decisions_warning(state: State, update: Update) -> tuple[str, ...]:
+    """A warning if records with decisions would go: without ids, they may only have changed."""
     named = [row for it in state.ledger.decisions for row in (*it.together, *it.apart)]
     if not (count := len(np.intersect1d(update.removed, named))):
         return ()

@@ -49,7 +49,7 @@ def _without(state: State, entries: Iterable[Entry], withdrawn: Iterable[Entry])
 def _with_decisions(
     entries: list[Entry], state: State, update: Update, returning: Returning, placed: Placed
 ) -> list[Entry]:
-    """A restored decision takes the place of what the removal had left of it."""
+    """The entries, with each restored decision in place of the part that the removal had kept."""
     confirmed = defaultdict[tuple[int, int], list[Decision]](list)
     by_step = defaultdict[int, list[Decision]](list)
     for back in _decisions(state, update, returning, placed):
@@ -82,7 +82,10 @@ def _is_part(entry: Entry, whole: Decision) -> bool:
 def _decisions(
     state: State, update: Update, returning: Returning, placed: Placed
 ) -> Iterator[Decision]:
-    """Each as far as its records are there and it holds. A pair that changed teaches nothing."""
+    """The returning records' decisions, cut to the records that are present and still agree.
+
+    The model no longer learns from a pair whose cells have changed.
+    """
     decisions, entity_of = returning.decisions, placed.entity.item
     absent = {row for it in decisions for row in (*it.together, *it.apart) if row < 0}
     present = with_stand_ins(Implications(decisions), absent)
@@ -100,7 +103,7 @@ def _decisions(
 def _with_reviews(
     entries: list[Entry], state: State, update: Update, returning: Returning, placed: Placed
 ) -> tuple[list[Entry], list[int]]:
-    """A record that is back as it was needs no review. One that has changed gets one."""
+    """The entries, with a review only for the returning records that have changed."""
     ids = update.new.ids[returning.rows - state.layout.count]
     changes = list(zip(ids, returning.removed_at.tolist(), strict=True))
     changed, homes = returning.changed, placed.entity[returning.rows]

@@ -71,7 +71,7 @@ def find(state: State, new: Records, leaving: Ints, compared: list[str]) -> Retu
         had.append(then.clustering.take(own))
         before.append(then.records(own))
     numbers, order = np.unique(np.concatenate([it.entity for it in had]), return_inverse=True)
-    entity = np.array([state.last_heir(it) for it in numbers.tolist()])[order]
+    entity = np.array([state.last_successor(it) for it in numbers.tolist()])[order]
     differs = stacked(*before).cells.ne(new.take(at).cells)
     marks, approvals = _last_marks(state, set(entity.tolist()))
     found = dict(_withdrawn(state, new, dict(zip(new.ids[at], steps, strict=True)), leaving))

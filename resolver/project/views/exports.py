@@ -273,7 +273,7 @@ def _log(state: State) -> Iterator[pd.DataFrame]:
 
 
 def _aliases(state: State) -> Iterator[pd.DataFrame]:
-    """In a form that can be brought to another table, and so without the rejected ones."""
+    """The aliases in the form of an alias file, without the rejected ones."""
     every = learned.aliases(state)
     yield every[~every["rejected"]].drop(columns=["origin", "rejected"]).reset_index(drop=True)
 

@@ -45,7 +45,7 @@ def save_model(state: State, path: str | PathLike[str]) -> None:
 
 
 def _learned(state: State) -> Dictionary:
-    """A run stores all the aliases that it used, so leave out those that it was given."""
+    """The latest run's aliases, without those that the user gave."""
     part = state.part(Key.LEARNED_ALIASES)
     given = read_aliases(state.at(part.step).part(Key.ALIASES)) if part else None
     own = {(*sorted([it.left, it.right]), it.scope) for it in given or ()}

@@ -70,7 +70,7 @@ def costly_pairs(state: State, scored: Iterable[Links], count: int) -> list[tupl
 
 
 def _sizes(state: State) -> Floats:
-    """How much each row moves. Debits and credits may stand in two columns."""
+    """The size of each row's amount. Debits and credits may stand in two columns."""
     return np.asarray(np.max([np.abs(amounts(state, it).floats) for it in totalled(state)], axis=0))
 
 

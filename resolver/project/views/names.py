@@ -88,5 +88,5 @@ def _summary(state: State) -> pd.DataFrame:
 
 @lru_cache(maxsize=4)
 def _links(given: "NameList", sought: tuple[tuple[str, ...], ...]) -> list[str]:
-    """Kept by the names alone, so that a step that changes none needs no new run."""
+    """Each name's row of the list. Cached by the names, so most steps do not match them again."""
     return given.link(pd.DataFrame(list(sought), columns=_SOUGHT, dtype=str))

@@ -13,7 +13,6 @@ from resolver.project.store.ledger import Ledger
 from resolver.project.store.marks import Marks
 from resolver.project.store.state import State
 from resolver.project.views import values
-from resolver.settings import Rule
 
 _OTHER_ENTITIES = 500
 """Of several rules that explain the pins, the one that changes least in such a sample wins."""
@@ -47,13 +46,7 @@ def _offers(state: State) -> dict[str, dict[str, Any]]:
     fitted = fit_rules(state.records(rows), labels, state.profiles, picks=picks)
     offers = {}
     for name in names:
-        rule = fitted[name]
-        changes = {
-            "rule": rule.rule,
-            "costs": rule.costs if rule.rule is Rule.CENTROID else None,
-            "date_column": rule.date_column,
-            "sources": rule.sources or None,
-        }
+        changes = fitted[name].as_settings()
         offered = state.rules.with_settings(state.settings_with(name, changes))
         now = _explained(state, name, state.rules)
         if _explained(state, name, offered) >= max(now + _LEAST_GAIN, LEAST_PICKS):

@@ -46,7 +46,7 @@ def stamp(state: State, about: About) -> Stamp:
 
 
 def _entities(state: State, ids: tuple[str, ...]) -> object:
-    """Their records, values and marks. A run that only changes their confidence changes nothing."""
+    """These entities' records, values and marks. Confidence is left out, as each run moves it."""
     numbers = [number for it in ids if (number := state.find_entity(it)) is not None]
     if not numbers:
         return None

@@ -42,7 +42,7 @@ def merged_into(state: State) -> dict[str, str]:
 
 
 def unshown(state: State) -> list[str]:
-    """The columns that only a party's events have: those in which no rule or pin gives it one."""
+    """The columns of a ledger's events that have no rule or pin, and so no canonical value."""
     pinned = {pin.attribute for pin in state.ledger.pins}
     return [it for it in unshown_columns(state.profiles, state.rules) if it not in pinned]
 

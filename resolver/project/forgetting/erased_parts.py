@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from resolver.aliases import Alias, Dictionary
 from resolver.canonical import Rules
-from resolver.project.erased_values import ErasedValues
+from resolver.project.forgetting.erased_values import ErasedValues
 from resolver.project.store import parts
 from resolver.project.store.keys import Key
 from resolver.project.store.matching import pack_aliases

@@ -67,9 +67,10 @@ class ErasedValues:
         return shows and not self._found(partial(pc.equal, text))
 
     def among_chosen(self, cells: Iterable[tuple[str, bool]]) -> set[str]:
-        """Of canonical values, those that rest on erased records. True marks one from a record.
+        """Those canonical values that come from erased records.
 
-        A word that no record has betrays such a value even if an earlier forgetting left it behind.
+        Each is given with whether it was copied from a record. A value with a word that no record
+        has counts too, so that one which an earlier forgetting missed is found.
         """
         cells = set(cells)
         absent = set(self._not_kept(pa.array([value for value, _ in cells], _LINE)))
@@ -101,7 +102,7 @@ class ErasedValues:
         return tuple(it for it in texts if not self.show_in(it))
 
     def sentences(self, notes: Iterable[str]) -> list[str]:
-        """Notes quote a long value in part, so one that has such a quotation goes too."""
+        """The notes without erased values, and without any note that quotes a value cut short."""
         return [
             it for it in self.without(notes) if not (self._typed and re.search(r"\.{3}['\"]", it))
         ]

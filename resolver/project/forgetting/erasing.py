@@ -12,9 +12,10 @@ import numpy as np
 
 from resolver.core.wording import counted, listed
 from resolver.errors import ResolverError
-from resolver.project import erased_parts, folders
-from resolver.project.erased_values import ErasedValues
+from resolver.project import folders
 from resolver.project.errors import StoreError
+from resolver.project.forgetting import erased_parts
+from resolver.project.forgetting.erased_values import ErasedValues
 from resolver.project.gold import ground_truth
 from resolver.project.runs import jobs
 from resolver.project.store import (
@@ -167,7 +168,7 @@ def _entries(
 
 
 def _approvals(state: State, found: ErasedValues) -> dict[Approval, Approval]:
-    """A value that goes is chosen again. One that stays no longer names an erased record."""
+    """Each approval's replacement: erased values are chosen again, and erased ids are removed."""
     stored = state.ledger.approvals
     going = found.among_chosen((it[1], bool(it[2])) for own in stored.values() for it in own.cells)
     concerned = [
@@ -245,7 +246,7 @@ def _cleaned_parts(
 def _cleaned_matcher(
     state: State, run: int, table: Records, found: ErasedValues
 ) -> Iterator[tuple[tuple[str, int], bytes | None]]:
-    """The matcher's words are mostly hashed, but a guess could be checked against a hash."""
+    """The matcher's parts without erased words. Hashes go too, since they can confirm a guess."""
     from resolver.pipeline import Matcher, word_index
     from resolver.pipeline.matcher import limited_to
 
@@ -289,7 +290,7 @@ def _rewrite(
 
 
 def _cut_history(step: Step, entries: dict[int, Entry], found: ErasedValues) -> None:
-    """Of earlier steps, only the sentences stay by which messages name the decisions in force."""
+    """Delete the log and the earlier steps, but for the summaries of the decisions in force."""
     db, named = step.before.db, {it.step for it in entries.values()}
     earlier = db.execute(
         "SELECT step, summary FROM steps WHERE step < ?", (step.number,)

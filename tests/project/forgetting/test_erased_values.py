@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from resolver.project.erased_values import ErasedValues
+from resolver.project.forgetting.erased_values import ErasedValues
 from resolver.tables.records import Records
 
 COLUMNS = ["name", "street", "born", "phone", "code"]

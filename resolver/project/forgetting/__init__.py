@@ -1,0 +1,1 @@
+"""Erase removed records, their values and the history from a project's file."""
