@@ -16,6 +16,7 @@ from resolver.canonical import Canonical, canonicalize, fit_rules
 from resolver.canonical.results import TABLES, Results, tables_of
 from resolver.constraints.causes import joining_rule, parting_rule
 from resolver.constraints.clashes import clash_notes
+from resolver.core.memory import release_unused
 from resolver.core.progress import Progress, silent
 from resolver.errors import InputError
 from resolver.model import Model
@@ -236,6 +237,7 @@ def resolve_records(
     )
     progress("Choosing canonical values", 0.9)
     began = perf_counter()
+    release_unused(len(records))
     rules = fit_rules(records, found.labels, found.profiles, settings, costs=found.model.costs)
     canonical = canonicalize(records, found.labels, found.profiles, rules)
     found = replace(

@@ -107,14 +107,15 @@ class Canonical:
 
     def texts(self) -> CanonicalTexts:
         """The values, record ids and rules, taken from the cells without a Python string each."""
-        ids = pa.array(self.records.ids, TYPE)
+        ids = self.records.id_texts
 
         def take(name: str) -> tuple[pa.Array, pa.Array, pa.Array]:
             rows = self.rows[name]
             if name in self.composed:
                 values = pa.array(self.composed[name], TYPE)
             else:
-                values = _texts_at(pa.array(self.records.cells[name], TYPE), rows)
+                column = self.records.distinct(name)
+                values = _texts_at(column.texts, np.append(column.codes, -1)[rows])
             rule = pa.scalar(self._rule(name), TYPE)
             return values, _texts_at(ids, rows), pa.repeat(rule, len(rows))
 
@@ -183,6 +184,6 @@ def sets_among(entities: Entities, rules: Rules) -> list[ColumnSet]:
     return [it for it in rules.sets if entities.profiles.keys() >= set(chain(*it))]
 
 
-def _texts_at(per_record: pa.Array | pa.ChunkedArray, rows: Ints) -> pa.Array:
-    padded = pa.concat_arrays([*pa.chunked_array(per_record).chunks, pa.array([""], TYPE)])
-    return padded.take(np.where(rows < 0, len(per_record), rows))
+def _texts_at(texts: pa.Array, places: Ints) -> pa.Array:
+    """The texts at these places; "" for -1."""
+    return texts.take(pa.array(places, mask=places < 0)).fill_null("")

@@ -18,7 +18,8 @@ from resolver.canonical.notes import amount_notes, repeat_notes, unsummed_notes
 from resolver.canonical.other_values import OtherValues, other_values
 from resolver.canonical.rules import Rules
 from resolver.canonical.totals import entity_names, finished, totals_frame
-from resolver.core.arrays import Floats, Ints, Strings
+from resolver.core.arrays import Bools, Floats, Ints, Strings
+from resolver.core.threads import map_columns
 from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
 from resolver.settings import Settings
@@ -29,6 +30,7 @@ from resolver.tables.texts import TYPE, flags
 from resolver.tables.writing import outputs
 
 MOST_OVERLAPPING_SOURCES = 1000
+CELLS_PER_FRAME = 200_000
 
 
 @dataclass(frozen=True)
@@ -106,8 +108,8 @@ class Piece(ABC):
         return slice(None)
 
     @property
-    def record_ids(self) -> Strings:
-        return self.records.ids
+    def record_ids(self) -> outputs.Texts:
+        return self.records.id_texts
 
     @property
     def overruled(self) -> Mapping[str, Strings] | None:
@@ -126,11 +128,9 @@ class Piece(ABC):
     def other_values(self) -> OtherValues:
         return other_values(self.canonical, self.overruled)
 
-    @cached_property
-    def clean(self) -> dict[str, pa.Array]:
-        """Per attribute, the value of the entity of each record of `canonical`."""
-        labels = self.canonical.entities.labels
-        return {name: values.take(labels) for name, values in self.shown.values.items()}
+    def clean(self, name: str, places: Ints | slice = slice(None)) -> pa.Array:
+        """An attribute's value in the entity of each of these records of `canonical`."""
+        return self.shown.values[name].take(self.canonical.entities.labels[places])
 
 
 class Results(Piece):
@@ -173,6 +173,16 @@ class Results(Piece):
         if name not in self._frames:
             (self._frames[name],) = TABLES[name].frames([self], self.shape)
         return self._frames[name]
+
+    def frames(self, name: str) -> Iterator[pd.DataFrame]:
+        """As `table`, but built only when it is read, and not kept."""
+        if name in self._frames:
+            return iter([self._frames[name]])
+        if name == "provenance":  # It has a row for each cell, and would be the peak of memory.
+            step = max(CELLS_PER_FRAME // max(len(self._canonical.rows), 1), 1)
+            starts = range(0, max(len(self._entity_ids), 1), step)
+            return (_provenance(self, slice(it, it + step)) for it in starts)
+        return TABLES[name].frames([self], self.shape)
 
     def notes(self) -> list[str]:
         """What the entities' rows leave out."""
@@ -243,21 +253,20 @@ def _other_values(piece: Piece) -> pd.DataFrame:
         piece.entity_ids.take(found.labels),
         found.attributes,
         found.values,
-        records.ids[found.rows],
+        records.id_texts.take(found.rows),
         list(piece.canonical.rows),
     )
 
 
-def _provenance(piece: Piece) -> pd.DataFrame:
-    return outputs.provenance_frame(piece.entity_ids, *(_own(piece, it) for it in piece.shown))
+def _provenance(piece: Piece, part: slice = slice(None)) -> pd.DataFrame:
+    shown = ({name: it[part] for name, it in _own(piece, each).items()} for each in piece.shown)
+    return outputs.provenance_frame(piece.entity_ids[part], *shown)
 
 
 def _cleaned(piece: Piece) -> pd.DataFrame:
-    places, compared = piece.places, [it for it in piece.clean if it in piece.shape.compared]
-    clean = {
-        name: piece.clean[name] if isinstance(places, slice) else piece.clean[name].take(places)
-        for name in compared
-    }
+    places, compared = piece.places, [it for it in piece.shown.values if it in piece.shape.compared]
+    taken = map_columns(lambda it: piece.clean(it, places), compared, piece.canonical.records.cells)
+    clean = dict(zip(compared, taken, strict=True))
     if (reference := piece.shape.reference) is None:
         return outputs.cleaned_frame(_records(piece), clean)
     partners = list_rows(piece.canonical, reference)[places]
@@ -322,12 +331,14 @@ def _survivors(piece: Piece) -> pd.DataFrame:
         return outputs.text_columns(record_id=piece.record_ids, surviving_id=piece.record_ids)
     entities = piece.canonical.entities
     records = entities.records
-    score = np.zeros(len(records), np.int64)
-    for name in entities.profiles:
-        clean = piece.clean[name]
-        filled = entities.codes(name) >= 0
-        same = flags(pc.equal(pa.array(records.cells[name], TYPE), clean))
-        score += filled * (1 + same * (len(piece.clean) + 1))
+    score, shown = np.zeros(len(records), np.int64), piece.shown.values
+
+    def is_clean(name: str) -> Bools:
+        return flags(pc.equal(pa.array(records.cells[name], TYPE), piece.clean(name)))
+
+    names = list(entities.profiles)
+    for name, same in zip(names, map_columns(is_clean, names, records.cells), strict=True):
+        score += (entities.codes(name) >= 0) * (1 + same * (len(shown) + 1))
     rows, labels = entities.by_id
     if records.sources is not None:
         sources, names = pd.factorize(records.sources)
@@ -338,7 +349,7 @@ def _survivors(piece: Piece) -> pd.DataFrame:
     surviving = np.empty(len(rows), np.int64)
     surviving[rows] = rows[::-1][best[labels] % max(len(rows), 1)]
     return outputs.text_columns(
-        record_id=piece.record_ids, surviving_id=records.ids[surviving[piece.places]]
+        record_id=piece.record_ids, surviving_id=records.id_texts.take(surviving[piece.places])
     )
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 from time import perf_counter
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -21,6 +21,9 @@ from resolver.core.staging import check_outputs, staged
 from resolver.core.wording import counted
 from resolver.tables.writing.destinations import Destination, ToFolder, files_of
 from resolver.tables.writing.formats import RESULTS, output_paths
+
+if TYPE_CHECKING:
+    from resolver.api import Result
 
 
 @reads_files
@@ -81,14 +84,21 @@ def resolve(
             if export_aliases is not None:
                 result.resolution.aliases.write(places[export_aliases])
             since = () if kept is None else (result.changes, result.last_id)
-            notes = write_results(result.tables, out, inputs, *since)
+            tables, notes = result.tables, [*_advice(result), *result.notes]
+            seconds |= result.resolution.seconds
+            del result  # The engine's encoded table and links would add to the peak of writing.
+            notes += write_results(tables, out, inputs, *since)
             if timings is not None:
-                seconds |= {**result.resolution.seconds, "write": perf_counter() - start}
+                seconds["write"] = perf_counter() - start
                 places[timings].write_text(json.dumps(seconds, indent=2), encoding="utf-8")
 
-    if result.resolution.suggest_one_per_source and not result.suggestion:
-        note("No source seems to list an entity twice. If that is so, add --one-per-source.")
-    for text in (*result.notes, *notes):
+    for text in notes:
         note(text)
-    entities = counted(len(result.entities), "entity", "entities")
+    entities = counted(len(tables.entity_ids), "entity", "entities")
     note(f"{counted(len(records), 'record')}, {entities}. The results are in {out}")
+
+
+def _advice(result: "Result") -> list[str]:
+    if result.resolution.suggest_one_per_source and not result.suggestion:
+        return ["No source seems to list an entity twice. If that is so, add --one-per-source."]
+    return []

@@ -3,13 +3,14 @@
 import pandas as pd
 
 from resolver.canonical.results import Results, tables_of
+from resolver.core.memory import release_unused
 from resolver.core.wording import counted, quoted
 from resolver.errors import OutputError
 from resolver.tables.changes import CHANGES, changes_sentence
 from resolver.tables.databases.database import Inputs
 from resolver.tables.previous import LAST_ID
 from resolver.tables.writing.destinations import Destination, ToFolder
-from resolver.tables.writing.files import SHEET_ROWS
+from resolver.tables.writing.files import SHEET_ROWS, Frames
 from resolver.tables.writing.formats import RESULTS, Format
 
 _SOURCES_LISTED = 10
@@ -27,7 +28,10 @@ def write_results(
     A command fails if a required table cannot be written. Any other file is left out with a note,
     so that `resolver resolve cleaned.csv --out .` works and keeps its input.
     """
-    tables, notes = {}, results.notes()
+    release_unused(len(results.records))
+    tables, notes = dict[str, Frames](), results.notes()
+    results.canonical.entities.release()
+    release_unused(len(results.records))
     for name in tables_of(results.shape):
         if name not in RESULTS and isinstance(out, ToFolder):
             try:
@@ -38,7 +42,8 @@ def write_results(
             if out.format is Format.XLSX and len(results.table(name)) >= SHEET_ROWS:
                 notes.append(f"{name} was not written: it is too long for Excel. Use --format csv.")
                 continue
-        tables[name] = results.table(name)
+        # A sheet's size is checked before anything is written. Other tables are built in turn.
+        tables[name] = results.table(name) if out.format is Format.XLSX else results.frames(name)
     if changes is not None:
         tables[CHANGES] = changes
         notes.append(f"Changed entities since the previous result: {changes_sentence(changes)}.")

@@ -60,7 +60,7 @@ class Refusals:
 
     @staticmethod
     def of(proposals: Proposals, odds: Floats) -> "Refusals":
-        refused = (REFUSED < odds) & (odds < 0)
+        refused = (odds > REFUSED) & (odds < 0)
         return Refusals(_keys(proposals)[refused], odds[refused])
 
     @staticmethod

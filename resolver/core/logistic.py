@@ -1,7 +1,6 @@
 """Logistic regression that can start from, and stay near, log-odds it is given."""
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit
 
 from resolver.core.arrays import Bools, Floats
@@ -21,6 +20,8 @@ def fit_logistic(
     a column of ones for an intercept. scikit-learn's estimator takes neither an offset, nor
     fractional truth, nor a penalty for each coefficient.
     """
+    from scipy.optimize import minimize  # Slow to import, and a small run fits nothing.
+
     target = truth.astype(np.float64)
     weight = np.ones(len(target)) if weights is None else weights
     base = np.zeros(len(target)) if offset is None else offset

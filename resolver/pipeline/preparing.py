@@ -6,9 +6,12 @@ by that order. This is why shuffling a table changes nothing.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from resolver.aliases import Dictionary
 from resolver.clustering.cohesion import Cohesion
@@ -35,6 +38,7 @@ from resolver.settings import Settings
 from resolver.tables.profile import ColumnProfile, profile
 from resolver.tables.profiling import wide
 from resolver.tables.records import Records
+from resolver.tables.texts import TYPE
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +52,7 @@ class Prepared:
     """In the user's order."""
     frequencies: Frequencies
     comparer: Comparer
-    by_cosine: Neighbourhoods
+    pairs: Pairs
     rates: AgreementRates
     cohesion: Cohesion
     hard_rules: HardRules
@@ -58,9 +62,13 @@ class Prepared:
     def table(self) -> Encoded:
         return self.comparer.table
 
-    @property
-    def pairs(self) -> Pairs:
-        return self.by_cosine.pairs
+    @cached_property
+    def by_cosine(self) -> Neighbourhoods:
+        return Neighbourhoods.by_cosine(self.pairs)
+
+    def release(self) -> None:
+        """Free the neighbourhoods, which no step after scoring reads."""
+        vars(self).pop("by_cosine", None)
 
     @property
     def place(self) -> Ints:
@@ -76,6 +84,7 @@ def prepare(
         settings = settings.for_columns(records.cells.columns)
         check_sources(records, settings)
         profiles, ordered = _relevant(records, settings)
+        records.release()
     return prepare_profiled(records, settings, profiles, aliases, workers, stage, ordered)
 
 
@@ -110,19 +119,21 @@ def prepare_profiled(
         comparer = Comparer(table, weighed, alias_keys(known, table.profiles))
         rates, rules = estimate_rates(comparer, by_cosine), HardRules.of(settings, profiles)
         ruled = Ruled.of(rules, records, profiles, table, settings.reference, order)
-    return Prepared(
+    prepared = Prepared(
         settings,
         profiles,
         order,
         records.ids,
         frequencies,
         comparer,
-        by_cosine,
+        pairs,
         rates,
         cohesion,
         rules,
         ruled,
     )
+    vars(prepared)["by_cosine"] = by_cosine  # It is known already.
+    return prepared
 
 
 def _relevant(
@@ -154,10 +165,11 @@ def _in_content_order(records: Records, profiles: Sequence[ColumnProfile]) -> tu
     same = np.diff(keys[order]) == 0
     places = np.flatnonzero(np.append(same, False) | np.append(False, same))
     tied = order[places]
-    typed = np.zeros(len(tied), dtype=np.uint64)
+    typed, blank = np.zeros(len(tied), np.uint64), pd.util.hash_array(np.array([""], object))
     for column in map(records.distinct, records.attributes):
-        typed += pd.util.hash_array(column.values[column.codes[tied]])
-    by_id = pd.factorize(records.ids[tied], sort=True)[0]
+        own = column.hashes[column.codes[tied]]
+        typed += np.where(own, own, blank)
+    by_id = pc.rank(pa.array(records.ids[tied], TYPE)).to_numpy()
     order[places] = tied[np.lexsort((by_id, typed, table.sources[tied], keys[tied]))]
     if table.profiles:
         # Values are numbered alphabetically, so records that sort together tend to share values.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
+from resolver.core.memory import release_unused
 from resolver.core.progress import Progress
 
 # Each stage's name for users, and its usual share of the time.
@@ -20,11 +21,14 @@ STAGES = {
 
 
 class Stages:
-    """Turns each stage's own progress into the whole run's, and times it."""
+    """Turns each stage's own progress into the whole run's, and times it.
 
-    def __init__(self, progress: Progress) -> None:
+    Before each stage of a run over many `rows`, it hands freed memory back.
+    """
+
+    def __init__(self, progress: Progress, rows: int = 0) -> None:
         self.seconds: dict[str, float] = {}
-        self._progress = progress
+        self._progress, self._rows = progress, rows
         self._done = 0.0
 
     @contextmanager
@@ -35,6 +39,7 @@ class Stages:
         def advance(done: float) -> None:
             self._progress(words, min(self._done + share * done, 1))
 
+        release_unused(self._rows)
         advance(0)
         yield advance
         advance(1)

@@ -135,11 +135,12 @@ def run(
     search: Search = BATCHED,
 ) -> Resolution:
     """Resolve a table: the same clusters for any order of rows or columns, on any workers."""
-    model, stage = model or Model.default(), Stages(progress)
+    model, stage = model or Model.default(), Stages(progress, len(records))
     model = replace(model, aliases=model.aliases | (aliases or Dictionary()))
     with workers_at(scheduler) as workers:
         prepared = prepare(records, settings or Settings(), model.aliases, workers, stage)
         matched = match(prepared, model, workers, stage, learn_aliases)
+        prepared.release()
         return conclude(matched, constraints or Constraints(), workers, stage, search)
 
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from resolver.core.arrays import Bools, Ints, Strings
+from resolver.tables.texts import TYPE, utf8
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,23 +19,29 @@ class Column:
 
     name: str
     codes: Ints
-    values: Strings
+    texts: pa.Array
+    """The values, for Arrow's functions."""
 
     @classmethod
     def of(cls, cells: pd.DataFrame, name: str) -> "Column":
-        codes, values = pd.factorize(cells[name].array)
-        return cls(name, codes.astype(np.int32), np.asarray(values, dtype=object))
+        found = pa.chunked_array(pa.array(cells[name].array, TYPE)).dictionary_encode()
+        whole = found.combine_chunks()
+        return cls(name, whole.indices.to_numpy(), whole.dictionary)
+
+    @cached_property
+    def values(self) -> Strings:
+        return np.asarray(self.texts.to_numpy(zero_copy_only=False))
+
+    def release(self) -> None:
+        """Free the values as Python's strings and their order, until they are next asked for."""
+        for name in ("values", "by_frequency"):
+            vars(self).pop(name, None)
 
     def at(self, rows: Ints) -> Strings:
         """The values of these rows; "" for the row -1."""
         found: Strings = np.full(len(rows), "", object)
         found[rows >= 0] = self.values[self.codes[rows[rows >= 0]]]
         return found
-
-    @cached_property
-    def texts(self) -> pa.Array:
-        """The values, for Arrow's functions."""
-        return pa.array(self.values, pa.large_string())
 
     @cached_property
     def placeholders(self) -> dict[Hashable, Bools]:
@@ -49,7 +56,8 @@ class Column:
     @cached_property
     def counts(self) -> Ints:
         """How many rows hold each value; 0 for the empty one."""
-        return np.where(self.values != "", np.bincount(self.codes, minlength=len(self.values)), 0)
+        filled = np.diff(utf8(self.texts)[1]) > 0
+        return np.bincount(self.codes, minlength=len(self.texts)) * filled
 
     @cached_property
     def hashes(self) -> NDArray[np.uint64]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from resolver.core.arrays import Bools, Ints, Strings
 from resolver.core.headers import align_names, find_column, match_column
@@ -16,6 +17,7 @@ from resolver.tables.cells import TEXT, check_cells, frame_text, text_frame
 from resolver.tables.column import Column
 from resolver.tables.frames import AnyFrame, as_pandas
 from resolver.tables.table import Table
+from resolver.tables.texts import TYPE
 
 IdColumns = str | Mapping[str, str | None] | None
 """The id column of all files, or each file's by its source name. A file without one is numbered."""
@@ -157,6 +159,16 @@ class Records:
         if name not in self._distinct:
             self._distinct[name] = Column.of(self.cells, name)
         return self._distinct[name]
+
+    def release(self) -> None:
+        """`Column.release` of every column, before a long step that reads none of them."""
+        for column in self._distinct.values():
+            column.release()
+
+    @cached_property
+    def id_texts(self) -> pa.Array:
+        """The ids, for Arrow's functions."""
+        return pa.array(self.ids, TYPE)
 
     @cached_property
     def _distinct(self) -> dict[str, Column]:

@@ -29,6 +29,16 @@ def test_cleaned_has_the_records_then_the_compared_columns():
     assert cleaned.iloc[2].tolist() == ["3", "crm", "A. Lee", "x", "a", "Ann Lee"]
 
 
+def test_tables_that_are_built_in_turn_equal_the_whole_ones(monkeypatch):
+    monkeypatch.setattr("resolver.canonical.results.CELLS_PER_FRAME", 4)
+    whole, in_turn = resolved(TWO_SOURCES), resolved(TWO_SOURCES)
+    in_turn.canonical.entities.release()
+    assert len(list(in_turn.frames("provenance"))) == 2
+    for name in tables_of(whole.shape):
+        joined = pd.concat(in_turn.frames(name), ignore_index=True)
+        pd.testing.assert_frame_equal(joined, whole.table(name))
+
+
 def test_each_source_keeps_its_own_best_record():
     assert dict(rows_of(resolved(TWO_SOURCES), "survivors")) == (
         {"10": "9", "9": "9", "3": "9", "4": "4", "5": "5", "6": "6"}

@@ -16,7 +16,6 @@ from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.threads import map_columns
 from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.records import Records
-from resolver.tables.texts import TYPE
 
 Done = TypeVar("Done")
 
@@ -81,6 +80,12 @@ class Entities:
             self._priorities[name, rule] = record_priority(self.records, self.profiles, name, rule)
         return self._priorities[name, rule]
 
+    def release(self) -> None:
+        """Free what choosing has worked out about the values, until it is next asked for."""
+        self._indexes.clear()
+        self._forms.clear()
+        self.records.release()
+
     def each_column(
         self, work: Callable[[str], Done], names: Iterable[str] | None = None
     ) -> dict[str, Done]:
@@ -102,7 +107,7 @@ class Entities:
     @cached_property
     def by_id(self) -> tuple[Ints, Ints]:
         """The rows by entity, then by id, short ids first so that 9 precedes 10; their labels."""
-        ids = pa.array(self.records.ids, TYPE)
+        ids = self.records.id_texts
         table = pa.table({"place": self.labels << 32 | np.asarray(pc.utf8_length(ids)), "id": ids})
         order = pc.sort_indices(table, [(name, "ascending") for name in table.column_names])
         rows = np.asarray(order, np.int32)

@@ -8,7 +8,13 @@ from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.threads import both
 from resolver.core.workers import Workers
 from resolver.matching.candidates.pairs import Copies, Pairs, searches
-from resolver.matching.candidates.postings import Shared, postings, shared_trigrams, shared_words
+from resolver.matching.candidates.postings import (
+    Shared,
+    postings,
+    shared_trigrams,
+    shared_words,
+    with_worth,
+)
 from resolver.matching.candidates.search import Found, Index, Query, search
 from resolver.matching.candidates.vectors import Vectors, vectors
 from resolver.matching.comparing.encoding import Encoded
@@ -26,7 +32,9 @@ def _index(table: Encoded, weigh: Callable[[], Weights], exclusive: Ints, owner:
         return shared_trigrams(table, weights), vectors(table.codes, weights)
 
     (words, pairs), (trigrams, compared) = both(lambda: shared_words(table), by_trigram)
-    held = postings(len(table), words, pairs, trigrams)
+    shared, worth = with_worth(len(table), words, pairs, trigrams)
+    del words, pairs, trigrams
+    held = postings(len(table), shared, worth)
     return Index(held, compared, exclusive.astype(np.int32), owner.astype(np.int32))
 
 

@@ -154,10 +154,14 @@ def shared_trigrams(table: Encoded, weights: Weights) -> Shared:
     return _shared(len(table), *_trigram_keys(table, weights))
 
 
-def postings(count: int, words: Shared, pairs: Shared, trigrams: Shared) -> Postings:
-    """The postings of `count` records that share these keys."""
+def with_worth(count: int, words: Shared, pairs: Shared, trigrams: Shared) -> tuple[Shared, Floats]:
+    """All the keys that `count` records share, and what sharing each is worth."""
     parts = words, pairs, trigrams
     shared = Shared(*map(np.concatenate, zip(*parts, strict=True)))
     share = np.repeat([1.0, 0.4, 0.3], [len(part.sizes) for part in parts])
-    worth = (share * np.log((count + 1) / shared.sizes)).astype(np.float32)
+    return shared, (share * np.log((count + 1) / shared.sizes)).astype(np.float32)
+
+
+def postings(count: int, shared: Shared, worth: Floats) -> Postings:
+    """The postings of `count` records that share these keys."""
     return Postings(shared.holders, offsets(shared.sizes), *_by_record(count, shared), worth)

@@ -71,8 +71,8 @@ def normalise_column(column: Column, profile: ColumnProfile) -> pa.Array:
     """What `normalise` makes of the column's distinct values."""
     if profile.narrative:
         names = without_references(column.texts).dictionary_encode()
-        places, values = np.asarray(names.indices), np.array(names.dictionary.to_pylist(), object)
-        shorter = Column(column.name, places[column.codes], values)
+        places = np.asarray(names.indices)
+        shorter = Column(column.name, places[column.codes], names.dictionary.cast(TYPE))
         return normalise_column(shorter, replace(profile, narrative=False)).take(places)
     empty = profile.placeholders_in(column)
     if profile.shown_digits:
