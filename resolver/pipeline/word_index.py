@@ -5,6 +5,8 @@ part of many others. So there each trigram, and each whole record, counts as a w
 """
 
 from collections.abc import Callable
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -123,6 +125,24 @@ def purged(index: WordIndex) -> dict[str, bytes]:
     return _pages(entries)
 
 
+def _holders(index: WordIndex, words: Hashes) -> tuple[Ints, Ints]:
+    """The entries of these sorted words, as the word's position and the present row or -1."""
+    page = np.searchsorted(_read(index.get, BOUNDS), words, side="right")
+    parts = [words[:0]]
+    for number, own in groupby(zip(page.tolist(), words, strict=True), itemgetter(0)):
+        entries = _read(index.get, f"index {number}")
+        for _, word in own:
+            begin, end = entries.searchsorted(word), entries.searchsorted(word | ROW_MASK, "right")
+            parts.append(entries[begin : min(end, begin + MOST_HOLDERS)])
+    held = np.repeat(np.arange(len(words)), np.array([len(it) for it in parts[1:]], np.int64))
+    rows = (np.concatenate(parts) & ROW_MASK).view(np.int64)
+    begin = np.searchsorted(index.added, words)
+    sizes = np.searchsorted(index.added, words | ROW_MASK, side="right") - begin
+    run, place = expand(np.minimum(sizes, MOST_HOLDERS))
+    later = (index.added[begin[run] + place] & ROW_MASK).view(np.int64)
+    return np.append(held, run), np.append(rows if index.rows is None else index.rows[rows], later)
+
+
 def nearest(
     index: WordIndex, table: Encoded, records: float, without: Ints | None = None
 ) -> tuple[Ints, Ints]:
@@ -141,22 +161,12 @@ def nearest(
         )
     asked = np.concatenate([own, wholes, spelled])
     words, word = np.unique(asked & ~ROW_MASK, return_inverse=True)
-    numbers = np.unique(np.searchsorted(_read(index.get, BOUNDS), words, side="right"))
-    pages = np.concatenate([words[:0], *(_read(index.get, f"index {it}") for it in numbers)])
-    found = []
-    for entries, now in ((pages, index.rows), (index.added, None)):
-        begin = np.searchsorted(entries, words)
-        sizes = np.searchsorted(entries, words | ROW_MASK, side="right") - begin
-        run, place = expand(np.minimum(sizes, MOST_HOLDERS))
-        rows = (entries[begin[run] + place] & ROW_MASK).astype(np.int64)
-        found.append((run, rows if now is None else now[rows]))
-    held, rows = (np.concatenate(arrays) for arrays in zip(*found, strict=True))
+    held, rows = _holders(index, words)
     counts = (rows >= 0) if without is None else (rows >= 0) & ~np.isin(rows, without)
-    held, (holders, holder) = held[counts], np.unique(rows[counts], return_inverse=True)
+    held, rows, width = held[counts], rows[counts], int(rows.max(initial=0)) + 1
     worth = np.log1p(max(records, 2) / np.maximum(np.bincount(held, minlength=len(words)), 1))
     worth[word[len(own) + len(wholes) :]] *= TRIGRAM_WORTH
-    shape = len(words), len(holders)
-    postings = csr_array((worth[held], (held, holder)), shape=shape)
+    postings = csr_array((worth[held], (held, rows)), shape=(len(words), width))
     owner = (asked & ROW_MASK).astype(np.int64)
     queries = csr_array((np.ones(len(word)), (owner, word)), shape=(len(table), len(words)))
     # Every copy is found, as copies may be in several entities.
@@ -171,5 +181,5 @@ def nearest(
         near = near[ranks(scores.row[near], scores.data[near]) < most]
         asking.append(start + scores.row[near])
         best.append(scores.col[near])
-    found_pairs = np.unique(asker[np.concatenate(asking)] * len(holders) + np.concatenate(best))
-    return found_pairs // max(len(holders), 1), holders[found_pairs % max(len(holders), 1)]
+    found = np.unique(asker[np.concatenate(asking)] * width + np.concatenate(best))
+    return found // width, found % width

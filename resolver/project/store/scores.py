@@ -84,9 +84,15 @@ def word_index(state: State) -> "WordIndex":
 
     def get(name: str) -> bytes | None:
         part = parts.latest(state.db, Key.MATCHER + name, state.head)
-        return part.read() if part and state.run and part.step >= state.run.step else None
+        return _page(part) if part and state.run and part.step >= state.run.step else None
 
     return WordIndex(get, *_since_indexing(state))
+
+
+@lru_cache(maxsize=512)
+def _page(part: Part) -> bytes:
+    """A page of the index, of about 32 kB. Nearly every look-up reads those of common words."""
+    return part.read()
 
 
 @lru_cache(maxsize=2)

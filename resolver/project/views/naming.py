@@ -22,7 +22,8 @@ def labels(state: State, canonical: pd.DataFrame) -> list[str]:
     names, details = _columns(state)
     columns = list(canonical.columns)
     found, compared = [], [it for it in columns if it in state.evidence] or columns
-    for entity in canonical.to_dict("records"):
+    for cells in canonical.to_numpy(object).tolist():
+        entity = dict(zip(columns, cells, strict=True))
         name, detail = (
             " ".join(" ".join(entity[it] for it in part).split()) for part in (names, details)
         )
