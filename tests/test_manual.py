@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import sqlite3
+import tomllib
 from contextlib import closing
 from pathlib import Path
 from textwrap import dedent
@@ -14,6 +15,10 @@ import typer
 
 import resolver
 from resolver import cli
+from resolver.core.kinds import Kind
+from resolver.settings import Settings
+from resolver.tables.normalising.column_profile import ColumnProfile
+from resolver.tables.normalising.forms import form_of
 from tests.cli.conftest import MEMBERS
 from tests.tables.references.test_reading import BIBTEX, PUBMED, RIS, WEB_OF_SCIENCE
 from tests.text.documents import REPORTS, docx, pdf
@@ -24,7 +29,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = {it.stem: it for it in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
 # Their commands fit models, run benchmarks or start a cluster.
 FOR_DEVELOPERS = {"accuracy", "adding-a-comparison", "model", "scale", "text-accuracy"}
-ABOUT_TEXT = {"dictionary", "documents", "names", "people-in-text", "text", "text-model"}
+ABOUT_TEXT = {"dictionary", "documents", "text", "text-model"}
 NOT_RUN = (
     *("make ", "pip ", "python -m venv", ".venv", "python -m spacy"),  # These install.
     *("resolver text mine DATA/", "resolver text train DATA/", "python -m benchmarks"),
@@ -38,9 +43,7 @@ def examples(name):
     """The page's blocks of code. tests/cli/test_monthly.py runs the script that needs psql."""
     blocks = BLOCK.findall(PAGES[name].read_text("utf-8"))
     return [
-        (kind, dedent(code))
-        for _, kind, code in blocks
-        if kind not in ("text", "json", "toml") and "psql" not in code
+        (kind, dedent(code)) for _, kind, code in blocks if kind != "text" and "psql" not in code
     ]
 
 
@@ -105,13 +108,17 @@ def test_the_examples_run_in_their_order(name, tmp_path, monkeypatch):
     write_readers_files(name)
     names = {"input": lambda prompt: ""}
     for kind, code in examples(name):
-        assert kind in ("python", "sh"), f"Label this block:\n{code}"
         if kind == "python":
             exec(compile(code, f"an example of {name}.md", "exec"), names)
-            continue
-        for line in code.replace("\\\n", "").splitlines():
-            if not line.startswith(NOT_RUN):
-                command(line)
+        elif kind == "json":
+            assert Settings.from_json(code) != Settings()
+        elif kind == "toml":
+            assert tomllib.loads(code).keys() <= {"auth", "access", "databases"}
+        else:
+            assert kind == "sh", f"Label this block:\n{code}"
+            for line in code.replace("\\\n", "").splitlines():
+                if not line.startswith(NOT_RUN):
+                    command(line)
 
 
 def prose(path):
@@ -131,3 +138,27 @@ def test_every_link_leads_somewhere():
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {file}#{anchor}")
     assert broken == []
+
+
+def options_of(command):
+    own = {name for it in command.params for name in (*it.opts, *it.secondary_opts)}
+    return own.union(*map(options_of, getattr(command, "commands", {}).values()))
+
+
+def test_every_option_that_the_manual_names_exists():
+    pages = [path for name, path in PAGES.items() if name not in FOR_DEVELOPERS]
+    named = {it for path in pages for it in re.findall(r"`(--[a-z-]+)[ `]", prose(path))}
+    assert named - options_of(typer.main.get_command(cli.commands)) == {"--prefer-binary"}
+
+
+def test_every_method_that_the_manual_lists_exists():
+    table = prose(PAGES["python"]).partition("| to | methods |")[2].partition("\n\n")[0]
+    listed = set(re.findall(r"`(\w+[a-z])`", table))
+    assert len(listed) > 100 and listed <= set(dir(resolver.Project))
+
+
+def test_each_kind_is_compared_as_the_manual_shows():
+    rows = re.findall(r"^\| `(\w+)` \| `(.*)` \| `(.*)` \|$", prose(PAGES["columns"]), re.MULTILINE)
+    assert len(rows) == len(Kind) - 1  # A row id is not compared.
+    for kind, typed, compared in rows:
+        assert form_of(ColumnProfile("column", Kind(kind)))(typed) == compared

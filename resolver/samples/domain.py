@@ -1,4 +1,28 @@
-"""Kinds of entity, as the files in `domains/` describe them. docs/samples.md gives the format."""
+"""Kinds of entity, as the files in `domains/` describe them.
+
+A domain is one TOML file. Its values are templates, with alternatives separated by `|`. Facts take
+the earlier alternatives more often; a column takes one for each source.
+
+In `{last}, {person.first:initial}.`, a field names an earlier fact, a list in `words.toml`, a
+vocabulary (`surname`, `noun`, `word`, `coined`), a range (`1-9`, or `1~900` to favour small
+numbers) or a pattern (`#` a digit, `%` one from 2 to 9, `?` a letter). After each colon comes a
+filter from `formats.py` or `corruptions.py`. A blank field takes its separator with it.
+
+weight       how often the domain is chosen
+facts        an entity's true values, drawn in order; `<person>` and `<place>` give matching parts
+per_record   values drawn again for each record, such as a seller's own words
+identity     the facts that tell entities apart
+unique       facts that are drawn again when taken
+sometimes    facts that some tables lack
+pools        lists with a fixed stock in each table, as a share of its entities: authors, brands
+changes      the chance that a fact changes
+anchors      the facts of which two must stay the same
+relatives    look-alikes: the facts that they `share` with another entity, their `own` made from its
+             facts, what the table `needs` to show (any one), their `weight`, and how many `crowd`
+             around one entity
+corruptions  the mistakes that each fact suffers
+slots        what a table may show: a `chance`, and `layouts` of columns to choose from
+"""
 
 import tomllib
 from functools import cache

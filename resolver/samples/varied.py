@@ -1,4 +1,14 @@
-"""Seeded tables of widely different shapes, for fitting a model that suits any table."""
+"""Seeded tables of widely different shapes, for fitting a model that suits any table.
+
+The seed decides the domain, the size (2 to 6,000 rows), the columns, the duplicates, the noise, the
+look-alikes and the language. Three rules keep the labels to what a reader could judge:
+
+- A look-alike appears only if the table shows something that tells it apart.
+- Entities whose clean records are equal in every identifying column are one entity.
+- An entity moves or changes its number only while two other identifying facts stay the same.
+
+Noise can still blank or spoil the telling value, as it does in real tables.
+"""
 
 import math
 from dataclasses import replace

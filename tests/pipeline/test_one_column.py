@@ -18,6 +18,7 @@ def test_rare_slips_join_their_spelling_and_frequent_names_stay_apart():
 
 
 def test_the_towns_of_rhode_island(shared):
+    """US Small Business Administration loans, via utdata/openrefine. They guided the design."""
     frame = pd.read_csv(shared / "data/columns/towns.csv", dtype=str, keep_default_na=False)
     mapping = resolver.resolve(frame, only="City").mapping
     mapping["town"] = mapping["value"].str.lower()

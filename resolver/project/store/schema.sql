@@ -1,4 +1,4 @@
--- Format 3. docs/projects.md describes it.
+-- Format 3. docs/project-file.md describes it.
 CREATE TABLE meta (key TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE steps (

@@ -1,4 +1,13 @@
-"""Mine, store and look up different words for one thing, from articles about the same event."""
+"""Mine, store and look up different words for one thing, from articles about the same event.
+
+1. `verbs` ranks each story's verbs by tf-idf, and adds WordNet's synonyms and nominalizations. The
+   paper took those from NomBank.
+2. `arguments` finds their subjects and objects, and `pairs` pairs the fillers of one role.
+3. `filters` and `checks` remove pairs.
+4. `keys` generalizes each pair to four levels, where it is counted and scored by normalised
+   pointwise mutual information. A mention's probability is its share of that level's pairs.
+5. `signatures` lists the names that go with each name, by which the sieve vetoes a link.
+"""
 
 from pathlib import Path
 
