@@ -305,6 +305,7 @@ class Project:
     export_bytes = query(exports.export_bytes)
     head = query(browsing.head)
     browse = query(browsing.browse)
+    next_doubtful = query(browsing.next_doubtful)
     records = query(browsing.records)
     documents = query(browsing.documents)
     mentions = query(browsing.mentions)

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 import pandas as pd
 
 from resolver.core.arrays import Floats, Ints
 from resolver.project.store.parts import Arrays, pack
+
+# For this many entities, a comparison each is quicker than a look-up for every record.
+_FEW = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +68,9 @@ class Clustering:
     @cached_property
     def entity_confidence(self) -> Floats:
         """By entity number: the confidence of the least certain record."""
-        lowest = np.full(len(self.sizes), np.nan)
-        np.fmin.at(lowest, self.entity, self.confidence)
-        return lowest
+        lowest = np.full(len(self.sizes), np.inf)
+        np.minimum.at(lowest, self.entity, np.fmin(self.confidence, np.inf))
+        return np.where(lowest < np.inf, lowest, np.nan)
 
     @cached_property
     def entity_disagreement(self) -> Floats:
@@ -82,6 +86,8 @@ class Clustering:
 
     def members(self, numbers: Sequence[int] | Ints) -> Ints:
         """The rows of these entities, in the table's order."""
+        if 0 < len(numbers) <= _FEW:
+            return np.flatnonzero(reduce(or_, (self.entity == int(it) for it in numbers)))
         wanted = np.zeros(len(self.sizes), dtype=bool)
         wanted[np.asarray(numbers, dtype=np.int64)] = True
         return np.flatnonzero(wanted[self.entity])

@@ -36,10 +36,16 @@ def add(step: Step, records: Records, positions: Ints | None = None) -> None:
     step.put(Key.SEARCH, parts.pack(line=pa.chunked_array(lines, _LINE), **where))
 
 
-def rows_with(state: State, word: str) -> Ints:
-    """The records that hold a folded word."""
+def rows_with(state: State, word: str, among: Ints | None = None) -> Ints:
+    """The records that hold a folded word: all of them, or those `among` some rows."""
     # As a quoted regular expression the word goes to RE2, which scans fastest.
-    return rows_matching(state, "".join(f"\\x{{{ord(character):x}}}" for character in word))
+    pattern = "".join(f"\\x{{{ord(character):x}}}" for character in word)
+    if among is None:
+        return rows_matching(state, pattern)
+    lines, positions = _lines(tuple(state.series(Key.SEARCH)))
+    chosen = np.isin(positions, state.roster.positions_of(among))
+    found = pc.match_substring_regex(lines.filter(chosen), pattern).to_numpy()
+    return state.roster.rows_of(positions[chosen][found])
 
 
 def rows_matching(state: State, pattern: str) -> Ints:

@@ -1,6 +1,6 @@
 """Search, filter, sort and page through entities. Only a page's own records are read."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -61,6 +61,14 @@ def browse(
         key[np.isin(numbers, entities_named(state, search))] = -np.inf
     shown = window(offset, limit)
     return entities_page(state, numbers[_lowest(key, shown.stop)[shown]], len(numbers))
+
+
+def next_doubtful(state: State, seen: Collection[str] = ()) -> str | None:
+    """The most doubtful entity that has no mark, other than those `seen`."""
+    numbers = state.clustering.numbers
+    numbers = numbers[state.marks.having(Status.NEW, numbers)]
+    order = _lowest(-_sort_keys(state, "doubt")[numbers], len(seen) + 1)[: len(seen) + 1]
+    return next((it for it in entity_ids(numbers[order]) if it not in seen), None)
 
 
 def _lowest(key: Floats, count: int | None) -> Ints:

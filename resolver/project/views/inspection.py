@@ -51,6 +51,7 @@ def entity(state: State, entity_id: str, offset: int = 0, limit: int | None = 20
     records = records_page(state, rows[window(offset, limit)], len(rows))
     cells = records.values[state.attributes]
     cells = cells.assign(**{it.name: "" for it in state.profiles if it.event and it.name in cells})
+    typed, shown = cells.to_numpy(object), canonical[state.attributes].to_numpy(object)
     return Entity(
         id=about["entity_id"],
         label=about["label"],
@@ -62,7 +63,7 @@ def entity(state: State, entity_id: str, offset: int = 0, limit: int | None = 20
         canonical={name: canonical[name] for name in state.attributes},
         pins={name: pin.value for name, pin in values.pins_of(state, number).items()},
         records=records,
-        differs=cells.ne("") & cells.ne(canonical[state.attributes]),
+        differs=pd.DataFrame((typed != "") & (typed != shown), cells.index, cells.columns),
         confirmed=bool(about["confirmed"]),
         flagged=bool(about["flagged"]),
         figures={str(name): it for name, it in about.filter(regex=_FIGURES).items()},

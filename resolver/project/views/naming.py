@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from resolver.core.kinds import Kind
-from resolver.project.store.state import State
+from resolver.project.store.state import Edition, State
 from resolver.tables.lining_up import is_grouped, lined_up, spelled_column
+from resolver.tables.profile import ColumnProfile
 from resolver.tables.profiling import ledger_headers
 
 _SAMPLE = 400
@@ -40,16 +41,23 @@ def name_columns(state: State) -> list[str]:
     return _columns(state)[0]
 
 
-@lru_cache(maxsize=2)
 def _columns(state: State) -> tuple[list[str], list[str]]:
     """The columns of the name, and that of the detail."""
-    if column := state.content.label_column or spelled_column(state.profiles):
+    return _columns_of(Edition(state), state.profiles)
+
+
+@lru_cache(maxsize=2)
+def _columns_of(
+    edition: Edition, profiles: tuple[ColumnProfile, ...]
+) -> tuple[list[str], list[str]]:
+    state = edition.state
+    if column := state.content.label_column or spelled_column(profiles):
         return [column], []
-    if is_grouped(state.profiles):
-        return ledger_headers.name_columns(state.profiles), []
+    if is_grouped(profiles):
+        return ledger_headers.name_columns(profiles), []
     count = state.layout.count
-    cells = lined_up(state.records(np.arange(0, count, count // _SAMPLE + 1)), state.profiles).cells
-    compared = [it for it in state.profiles if it.evidence and not it.paired_with]
+    cells = lined_up(state.records(np.arange(0, count, count // _SAMPLE + 1)), profiles).cells
+    compared = [it for it in profiles if it.evidence and not it.paired_with]
     filled = [it for it in compared if (cells[it.name] != "").mean() >= 0.5]
     naming = [it for it in filled if it.kind in _NAMING]
     variety = {

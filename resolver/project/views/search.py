@@ -11,6 +11,7 @@ from resolver.project.store.state import State
 from resolver.tables.normalising.phones import phone_form
 
 _DIGITS = 7
+_FEW = 0.2
 _BETWEEN_DIGITS = "[ ()./\u2010-\u2015-]{0,3}"
 _PHONE = re.compile(rf"(?<!\S)\(?\+?(?:[0-9]{_BETWEEN_DIGITS}){{{_DIGITS - 1},}}[0-9](?!\S)")
 
@@ -39,8 +40,12 @@ def entities_found(state: State, query: str) -> Ints:
     def with_words(text: str) -> Bools:
         found = clustering.sizes > 0
         # An entity's label has a comma after the name, and may end in an ellipsis.
-        for word in {it.strip(",.;") or it for it in text.split()}:
-            found &= having(rows_with(state, word), re.escape(word))
+        words = {it.strip(",.;") or it for it in text.split()}
+        # The longest word is likely the rarest, and leaves few records to search for the others.
+        for word in sorted(words, key=lambda it: (-len(it), it)):
+            few = clustering.sizes[found].sum() < len(clustering.entity) * _FEW
+            among = clustering.members(np.flatnonzero(found)) if few else None
+            found &= having(rows_with(state, word, among), re.escape(word))
         return found
 
     folded = fold_text(query)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from resolver.project.store.state import State
 from resolver.tables.cells import TEXT
 
 PINNED = "pinned"
+_KEPT_ENTITIES, _KEPT_RECORDS = 2, 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +67,25 @@ def choose(
     """These entities' values: a pin, or else what was confirmed, or else the rule's choice.
 
     The other columns of a group follow a pin, even without `pinned`.
-    A preview passes what it would change.
+    A preview passes what it would change. Callers must not change the result.
     """
+    is_small = len(numbers) <= _KEPT_ENTITIES and (
+        state.clustering.sizes[np.asarray(numbers, np.int64)].sum() <= _KEPT_RECORDS
+    )
+    if is_small and marks is None and rules is None and pinned:
+        return _kept(state, tuple(map(int, numbers)))
+    return _choose(state, numbers, marks, rules, pinned)
+
+
+@lru_cache(maxsize=8)
+def _kept(state: State, numbers: tuple[int, ...]) -> Chosen:
+    """An entity's page asks for its values several times."""
+    return _choose(state, np.array(numbers, np.int64), None, None, True)
+
+
+def _choose(
+    state: State, numbers: Ints, marks: Marks | None, rules: Rules | None, pinned: bool
+) -> Chosen:
     clustering, marks = state.clustering, marks or state.marks
     distinct, order = np.unique(numbers, return_inverse=True)
     rows = clustering.members(distinct)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import median
 from typing import NamedTuple
 
@@ -118,6 +118,7 @@ def guess_name_part(header: str, values: Sequence[str]) -> NamePart:
     return "given" if given > 1.5 * sum(is_family_name(it[-1]) for it in names) else "family"
 
 
+@lru_cache(maxsize=4096)
 def header_hint(header: str) -> str:
     """What a header's words suggest (see words/headers.txt), or ""."""
     return next(iter(_hints(header)), "")

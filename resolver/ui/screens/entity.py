@@ -248,6 +248,4 @@ def _seen(view: View) -> set[str]:
 
 def _next_doubtful(view: View) -> str | None:
     """The most doubtful entity that has not been opened in this tab."""
-    seen = _seen(view)
-    page = view.project.browse(status="new", limit=len(seen) + 1)
-    return next((it for it in page.rows["entity_id"] if it not in seen), None)
+    return view.project.next_doubtful(_seen(view))

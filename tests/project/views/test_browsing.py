@@ -148,3 +148,20 @@ def test_an_entity_is_found_by_its_label_its_note_and_words_of_several_records(c
     assert list(curated.browse("zoe york").rows["entity_id"]) == ["e6"]
     assert list(curated.browse("annabel anabel").rows["entity_id"]) == ["e1"]
     assert curated.browse("annabel okafor").total == 0
+
+
+def test_the_next_doubtful_entity_is_the_first_unmarked_one_not_yet_seen(curated):
+    waiting = list(curated.browse(status="new").rows["entity_id"])
+    found = [curated.next_doubtful(waiting[:count]) for count in range(len(waiting) + 1)]
+    assert found == [*waiting, None]
+
+
+@pytest.mark.parametrize("share", [0, 2])
+def test_later_words_are_found_in_any_record_of_what_the_first_found(curated, monkeypatch, share):
+    monkeypatch.setattr("resolver.project.views.search._FEW", share)
+    removed, *kept = curated.entity("e1").records.rows["record_id"]
+    curated.remove([removed])
+    merged = curated.entity_of(kept[0])
+    words = " ".join(curated.records(kept).values.to_numpy().ravel())
+    assert list(curated.browse(words).rows["entity_id"]) == [merged]
+    assert curated.browse(f"{words} zq").total == 0
