@@ -2,7 +2,9 @@
 
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -27,6 +29,24 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the public data sets in ../shared")
     return SHARED
+
+
+@pytest.fixture
+def jobs_here(monkeypatch):
+    """Do each background job at once, in this process. A new one takes seconds to import."""
+    from resolver.project import worker
+    from resolver.project.runs import jobs
+
+    start = jobs.start
+
+    def start_and_work(session, *arguments, **options):
+        job = start(session, *arguments, **options)
+        worker.work(session.path, job.id)
+        return job
+
+    this = SimpleNamespace(pid=os.getpid(), create_time=psutil.Process().create_time, wait=bool)
+    monkeypatch.setattr(jobs, "_spawn", lambda path, number: this)
+    monkeypatch.setattr(jobs, "start", start_and_work)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -21,9 +21,8 @@ from resolver.tables.normalising.column_profile import ColumnProfile
 from resolver.tables.normalising.forms import form_of
 from tests.cli.conftest import MEMBERS
 from tests.tables.references.test_reading import BIBTEX, PUBMED, RIS, WEB_OF_SCIENCE
-from tests.text.documents import REPORTS, docx, pdf
+from tests.text.documents import CONLL, CONLLU, REPORTS, docx, pdf
 from tests.text.needs import needs_model, needs_wordnet
-from tests.text.reading.test_files import CONLL, CONLLU
 
 ROOT = Path(__file__).parents[1]
 PAGES = {it.stem: it for it in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
@@ -102,7 +101,7 @@ def command(line):
         if it not in FOR_DEVELOPERS and examples(it)
     ],
 )
-def test_the_examples_run_in_their_order(name, tmp_path, monkeypatch):
+def test_the_examples_run_in_their_order(name, tmp_path, monkeypatch, jobs_here):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "sample_data", "sample_data")
     write_readers_files(name)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from resolver.project import Home
 from resolver.ui.server import launch
 from resolver.ui.widgets.navigation import PAGES
-from tests.browser.driving import TOKEN, Server, button, menu, settle, upload, visit
+from tests.browser.driving import TOKEN, Server, button, menu, revisit, settle, upload, visit
 
 MARKUP = (
     "![a](/probe.png) <img src=/probe.png> **bold** [link](/probe) www.example.org "
@@ -47,9 +47,9 @@ def test_streamlit_run_is_private_and_opens_every_page_by_a_deep_link(page, tmp_
         visit(page, fresh.url("entity", project=project.key, entity=entity))
         expect(page.get_by_role("heading", level=1)).to_contain_text("Bo Chan")
         menu(page, "History")
+        # Only the first request differs. A page in a new session is tested without a browser.
         for name in list(PAGES)[1:]:
-            visit(page, fresh.url(name, project=project.key))
-            expect(page).to_have_title(PAGES[name][0])
+            revisit(page, fresh.url(name, project=project.key), PAGES[name][0])
             expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
             expect(page.get_by_role("dialog")).to_have_count(0)
         assert (handshake(fresh, "localhost"), handshake(fresh, "other.test")) == (101, 403)

@@ -74,6 +74,9 @@ def test_confirmed_values_then_outlast_new_rules_and_runs(old):
 
 def test_a_rule_that_format_1_learned_from_pins_becomes_a_setting(old):
     with closing(sqlite3.connect(old)) as db, db:
+        # What is derived from a step is cached by its token, and other tests open this file too.
+        for table in ("steps", "log"):
+            db.execute(f"UPDATE {table} SET token = 'changed' || token")
         for part in parts.series(db, "rules", 0, len(SHOWN)):
             rules = part.json()
             rules["fitted"]["town"] |= {"rule": "longest", "reason": "Learned from 3 picks."}

@@ -74,7 +74,7 @@ def mention(project, document, text):
     return table.index[(table["document"] == document) & (table["mention"] == text)][0]
 
 
-def test_documents_are_read_in_the_background_with_their_notes(project):
+def test_documents_are_read_in_the_background_with_their_notes(project, jobs_here):
     summary = project.summary()
     assert (summary.resolved, project.documents()) == (True, ["one", "two", "three"])
     assert "Skipped: blank.txt is empty." in summary.notes

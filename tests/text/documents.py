@@ -11,6 +11,31 @@ REPORTS = {
     "help to the town.",
     "three.txt": "The quake destroyed forty houses in Valdora. Crews cleared the roads on Monday.",
 }
+CONLL = """#begin document (news/a); part 001
+a 1 0 Ann NNP * - - - Bo_Lee * (1|(2)
+a 1 1 's POS * - - - Bo_Lee * -
+a 1 2 dog NN * - - - Bo_Lee * 1)
+
+a 1 0 It PRP * - - - - * (1)
+#end document
+"""
+CONLLU = """# newdoc id = talk
+# speaker = Bo
+# addressee = Cy
+1-2|Ann's|_|_|_|_|_|_|_|_
+1|Ann|_|_|_|_|3|nmod:poss|_|Entity=(e1-animal-new(e2-person-new)
+2|'s|_|_|_|_|1|case|_|_
+3|dog|_|_|_|_|0|root|_|Entity=e1)
+3.1|is|_|_|_|_|_|_|_|Entity=(e3-event)
+
+# newpar
+1|It|_|_|_|_|0|root|_|Entity=(e1-animal-giv)
+""".replace("|", "\t")
+CAFE = "José Núñez said “we’ll rebuild” on Monday. The fire destroyed his shop in Leeds."
+ARTICLE = [
+    "Zoë Okafor opened a shop in Leeds on Friday, her second in the city. " * 3,
+    "It sells bread. " * 9,
+]
 
 
 def pdf(pages, rotation=0):

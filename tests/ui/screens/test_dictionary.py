@@ -49,7 +49,7 @@ def test_of_two_dictionaries_with_one_name_the_chosen_one_is_deleted(home, open_
     assert store.all()[1:] == [second]
 
 
-def test_a_small_story_is_mined_after_lowering_the_least_number(parser, home, open_page):
+def test_a_small_story_is_mined_after_lowering_the_least_number(parser, home, open_page, jobs_here):
     lines = "\n".join(json.dumps({"story": 1, "text": text}) for text in REPORTS.values())
     store = DictionaryStore(home.folder)
     broken = store.add_stories("Broken", [("bad.jsonl", b"{")])

@@ -24,7 +24,7 @@ def test_a_project_whose_reading_was_cancelled_shows_the_next_step(name, home, o
         assert "json" in str(app.file_uploader[0].allowed_type)
 
 
-def test_more_documents_are_read_with_the_projects_dictionary(home, open_page):
+def test_more_documents_are_read_with_the_projects_dictionary(home, open_page, jobs_here):
     store = DictionaryStore(home.folder)
     own = store.add("Ours", store.all()[0].read().without([("company", "firm")]))
     options = TextOptions(dictionary=own.path, without=("pronoun",))
