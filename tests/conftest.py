@@ -23,6 +23,12 @@ settings.load_profile("seeded")
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+def pytest_configure(config):
+    # xdist would start the files with fewest tests last. Those are the browser's, which take
+    # longest, so one process would end long after the other.
+    config.option.loadscopereorder = False
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data sets beside the checkout."""

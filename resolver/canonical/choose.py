@@ -145,7 +145,7 @@ def canonicalize(
     }
     own = [it for it in profiles if not it.merged and it.name not in twins]
     lined = without_family_names(lined_up(records, profiles), labels, profiles)
-    entities = Entities(lined, labels, own, rules.version)
+    entities = Entities(lined, labels, own)
     rows: dict[str, Ints] = {}
     composed: dict[str, Strings] = {}
     sums: dict[str, Sums] = {}

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from resolver.canonical.choosing.lazy_forms import MANY_VALUES, LazyForms, comparing_forms
 from resolver.canonical.choosing.priorities import record_priority
 from resolver.canonical.choosing.value_index import ValueIndex
-from resolver.canonical.rules import VERSION, ColumnRule
+from resolver.canonical.rules import ColumnRule
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.threads import map_columns
 from resolver.tables.normalising.column_profile import ColumnProfile
@@ -21,19 +21,10 @@ Done = TypeVar("Done")
 
 
 class Entities:
-    """`labels` numbers the entities from 0. No fact here depends on another entity's records.
+    """`labels` numbers the entities from 0. No fact here depends on another entity's records."""
 
-    `version` is that of the rules, since the rules of version 1 break ties as they always have.
-    """
-
-    def __init__(
-        self,
-        records: Records,
-        labels: Ints,
-        profiles: Sequence[ColumnProfile],
-        version: int = VERSION,
-    ) -> None:
-        self.records, self.version = records, version
+    def __init__(self, records: Records, labels: Ints, profiles: Sequence[ColumnProfile]) -> None:
+        self.records = records
         self.labels = np.asarray(labels, np.int64)
         self.count = int(self.labels.max(initial=-1)) + 1
         self.profiles = {profile.name: profile for profile in profiles}
@@ -60,7 +51,7 @@ class Entities:
         """The comparing forms of a column's values."""
         if name not in self._forms:
             column, profile = self.records.distinct(name), self.profiles[name]
-            self._forms[name] = comparing_forms(column, profile, repair=self.version > 1)
+            self._forms[name] = comparing_forms(column, profile)
         return self._forms[name]
 
     def value_index(self, name: str) -> ValueIndex:

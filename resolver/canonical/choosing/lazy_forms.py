@@ -44,13 +44,13 @@ class LazyForms:
         return self._forms[codes]
 
 
-def comparing_forms(column: Column, profile: ColumnProfile, repair: bool) -> LazyForms:
-    """The comparing forms; with `repair`, damaged text has the form of what it should be."""
+def comparing_forms(column: Column, profile: ColumnProfile) -> LazyForms:
+    """The comparing forms. Damaged text has the form of its repaired spelling."""
     form = form_of(profile)
 
     def vectorised(codes: Ints) -> pa.Array:
         values, known = column.texts.take(codes), column.forms.get(profile)
         forms = vectorised_form_of(profile)(values) if known is None else known.take(codes)
-        return pc.if_else(are_damaged(values), None, forms) if repair else forms
+        return pc.if_else(are_damaged(values), None, forms)
 
-    return LazyForms(column, (lambda it: form(repaired(it))) if repair else form, vectorised)
+    return LazyForms(column, lambda it: form(repaired(it)), vectorised)
