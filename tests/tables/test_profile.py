@@ -270,3 +270,19 @@ def test_any_table_has_a_profile_that_ignores_order_and_survives_json(rows):
     assert found == profiles(pd.DataFrame(rows[::-1], columns=["a", "b"])[["b", "a"]])
     for it in found.values():
         assert ColumnProfile.from_dict(json.loads(json.dumps(it.to_dict()))) == it
+
+
+def test_day_numbers_among_typed_dates_are_dates():
+    born = [
+        "16524",
+        "15499",
+        "23662",
+        "32677",
+        "27559",
+        "36939",
+        "24421",
+        "04/18/1961",
+        "7 Dec 1962",
+    ]
+    (column,) = profile(Records.from_frame(pd.DataFrame({"birth_date": born})))
+    assert column.kind is Kind.DATE

@@ -167,6 +167,10 @@ def _is_date(value: str) -> bool:
     return bool(_SEPARATED_DATE.match(value) or re.fullmatch(r"\d{4}-\d\d|\d\d?/\d{4}", value))
 
 
+def _is_date_or_day_number(value: str) -> bool:
+    return bool(re.fullmatch(r"\d{5,8}", value)) or _is_date(value)
+
+
 def _date(sample: Sample) -> Guess | None:
     if sample.digits < 0.5 and sample.share(_EAST_ASIAN_DATE.fullmatch) < 0.5:
         return None
@@ -180,7 +184,8 @@ def _date(sample: Sample) -> Guess | None:
     plausible = years >= 0.25 and years + short + dates >= 0.8
     if (plausible and sample.hint not in ("code", "amount")) or (hinted and years >= 0.25):
         return Guess(Kind.DATE, "The values are years.")
-    if sample.hint == "date" and sample.share(re.compile(r"\d{5,8}").fullmatch) >= 0.7:
+    # A spreadsheet turns the dates that it understands into day numbers, and leaves the others.
+    if sample.hint == "date" and sample.share(_is_date_or_day_number) >= 0.7:
         return Guess(Kind.DATE, "The header says date, and the values can be read as dates.")
     return None
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from resolver.core.wording import counted
 from resolver.errors import ResolverError
