@@ -5,12 +5,14 @@ python -m benchmarks.speed --data FOLDER --splink-python PYTHON [--against CHECK
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
 from contextlib import chdir
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
+from statistics import median_low
 
 from benchmarks.measure import Usage, measure
 from benchmarks.sets import SETS
@@ -96,6 +98,13 @@ def run_splink(table: Table, python: Path) -> Run:
         return scored(quietly([python, *runner, table.splink_model, *files]), table, out)
 
 
+def middle(runs: list[Run]) -> Run:
+    """The median of each measure, with the scores and stages of the run of median time."""
+    measures = zip(*(astuple(it.usage) for it in runs), strict=True)
+    usage = Usage(*map(median_low, measures))
+    return replace(next(it for it in runs if it.usage.seconds == usage.seconds), usage=usage)
+
+
 def report(table: Table, ours: Run, splink: Run | None) -> None:
     print(f"\n## {table.name}\n")
     print("| tool | seconds | CPU seconds | peak GB | precision | recall | F1 |")
@@ -117,7 +126,11 @@ def report(table: Table, ours: Run, splink: Run | None) -> None:
 
 def compared(ours: Run, base: Run) -> str:
     times = ours.usage.seconds / base.usage.seconds
-    return f"{times:.2f} times the time, and {ours.f1 - base.f1:+.1f} points of F1"
+    memory = ours.usage.peak_bytes / base.usage.peak_bytes
+    return (
+        f"{times:.2f} times the time, {memory:.2f} times the memory, "
+        f"and {ours.f1 - base.f1:+.1f} points of F1"
+    )
 
 
 def parse_options() -> argparse.Namespace:
@@ -128,6 +141,7 @@ def parse_options() -> argparse.Namespace:
     add("--rows", type=int, nargs="*", default=[100_000, 1_000_000], help="generated tables' sizes")
     add("--samples", type=Path, help="keeps the generated tables, each under its row count")
     add("--against", type=Path, help="a checkout of another version, to time in the same run")
+    add("--runs", type=int, default=3, help="how many runs of each tool give a median")
     options = parser.parse_args()
     if options.data:
         options.data = options.data.resolve() / "records" / "historical_50k"
@@ -138,6 +152,8 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
+    # Without it every run would compile our modules again, while an installed peer's are compiled.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
         # The first run after an install compiles code, which users pay for only once.
         small = generated(WARM_UP_ROWS, Path(scratch))
@@ -151,11 +167,17 @@ def main() -> None:
         tables += [generated(rows, options.samples or Path(scratch)) for rows in options.rows]
         previous: tuple[Table, Run] | None = None
         for table in tables:
-            ours = held_out(run_ours(table), table)
-            splink = run_splink(table, options.splink_python) if options.splink_python else None
-            report(table, ours, splink)
+            own, splink, earlier = [], [], []
+            for _ in range(options.runs):  # In turns, so that a slow spell falls on all alike.
+                own.append(run_ours(table))
+                if options.splink_python:
+                    splink.append(run_splink(table, options.splink_python))
+                if options.against:
+                    earlier.append(run_ours(table, options.against))
+            ours = held_out(middle(own), table)
+            report(table, ours, middle(splink) if splink else None)
             if options.against:
-                other = run_ours(table, options.against).usage
+                other = middle(earlier).usage
                 times = ours.usage.seconds / other.seconds
                 print(f"\nAgainst {options.against} ({other}): {times:.2f} times the time.")
             if previous and previous[0].splink_model == table.splink_model:
