@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit
 
+from resolver.clustering import shortcuts
 from resolver.clustering.agglomerate import BATCHED, SUREST, Search, agglomerate
 from resolver.clustering.proposals import Proposals, Scorer
 from resolver.clustering.shortcuts import Refusals
@@ -13,10 +14,12 @@ from resolver.constraints import Constraints
 from resolver.constraints.cuts import links_cut
 from resolver.core.arrays import Bools, Floats, Ints, offsets, stable_order
 from resolver.core.links import Links, Merges, components
-from resolver.core.workers import Workers
+from resolver.core.workers import Threads, Workers
 
 # Each round of a task has a fixed cost, so a table is cut into few tasks, of a bounded size.
 TASKS, LEAST_LINKS, MOST_LINKS = 12, 40_000, 200_000
+# A task with this share of the links scores each round's proposals in pieces, on threads.
+HUGE_SHARE, LEAST_PROPOSALS, MOST_PIECES = 0.4, 250, 4
 # Merges are worked out down to this probability, so that looser settings can be previewed.
 FLOOR = 0.05
 NEAR = 0.4
@@ -32,6 +35,8 @@ class Part:
     exclusive: Ints
     start: Merges
     agree: Ints | None
+    is_huge: bool
+    """Whether it has so much of a large table that the other parts would leave cores idle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +136,7 @@ class Clusterer:
                     self.exclusive[rows],
                     Merges(made.left, made.right, made.probability, len(rows)),
                     None if self.agree is None else self.agree[rows],
+                    count > shortcuts.ALL_CORRECTED and len(own) > HUGE_SHARE * len(links),
                 )
             )
         return parts
@@ -147,7 +153,7 @@ def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> tuple[Link
 
     def score(proposals: Proposals) -> Floats:
         proposals = replace(proposals, members=part.rows[proposals.members])
-        odds = scorer(proposals)
+        odds = _on_threads(scorer, proposals) if part.is_huge else scorer(proposals)
         refusals.append(Refusals.of(proposals, odds))
         return odds
 
@@ -163,6 +169,14 @@ def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> tuple[Link
         start=part.start,
     )
     return merges.renumbered(part.rows), refusals
+
+
+def _on_threads(scorer: Scorer, proposals: Proposals) -> Floats:
+    """The pieces depend on the proposals alone, so the number of cores changes no score."""
+    count = int(np.clip(len(proposals) // LEAST_PROPOSALS, 1, MOST_PIECES))
+    pieces = np.array_split(np.arange(len(proposals)), count)
+    scores = Threads().map(lambda whole, it: scorer(whole.take(it)), proposals, pieces)
+    return np.concatenate(list(scores))
 
 
 def with_copies(merges: Merges, followers: Links, bound: Bools | bool = False) -> Merges:

@@ -177,5 +177,5 @@ def _between_agreeing(links: Links, followers: Links, pairs: Pairs, values: Ints
     found = pd.concat([linked[own].merge(rows), linked[~own].merge(firsts)]).merge(partners)
     left, right = np.sort(found[["row", "partner"]].to_numpy(np.int64), axis=1).T
     known = np.minimum(links.left, links.right) * len(group) + np.maximum(links.left, links.right)
-    new = (left != right) & ~np.isin(left * len(group) + right, known)
+    new = (left != right) & ~pd.Index(left * len(group) + right).isin(known)
     return Links(left, right, found["chance"].to_numpy()).take(new)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from resolver.clustering import shortcuts
+from resolver.clustering import clusterer, shortcuts
 from resolver.clustering.features import MergeFeatures
 from resolver.constraints import Constraints
 from resolver.core.progress import silent
@@ -46,6 +46,14 @@ def test_recalling_refusals_changes_no_merge(matched, monkeypatch):
     assert compared < all_compared
     assert np.array_equal([recalled.left, recalled.right], [scored.left, scored.right])
     assert recalled.probability == pytest.approx(scored.probability, abs=1e-4)
+
+
+def test_a_huge_part_scored_on_threads_has_the_same_entities(matched, monkeypatch):
+    monkeypatch.setattr(shortcuts, "ALL_CORRECTED", 100)
+    monkeypatch.setattr(clusterer, "LEAST_PROPOSALS", 20)
+    in_pieces = placed(matched, monkeypatch)[0]
+    monkeypatch.setattr(clusterer, "HUGE_SHARE", 2)
+    assert np.array_equal(in_pieces.labels_at(0.5), placed(matched, monkeypatch)[0].labels_at(0.5))
 
 
 def test_an_extreme_threshold_takes_no_shortcut(matched):

@@ -107,7 +107,10 @@ def is_variant(form: str, of: str, kind: Kind) -> bool:
         return _NUMBERS.findall(form) == _NUMBERS.findall(of)
     if form[:1] != of[:1] and kind not in _UNORDERED:
         return False
-    words, others = form.split(), of.split()
+    words = form.split()
+    if kind in _UNORDERED and words and words[0] not in of:
+        return False
+    others = of.split()
     if kind in _WORD_LISTS and len(words) == len(others):
         pairs = [it for it in zip(words, others, strict=True) if it[0] != it[1]]
         if len(pairs) == 1 and (_misspells(*pairs[0], kind) or _misspells(*pairs[0][::-1], kind)):
