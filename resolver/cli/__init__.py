@@ -1,6 +1,7 @@
 """The `resolver` command. Each command imports the engine itself, so that `--help` is quick."""
 
 import gc
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -90,6 +91,9 @@ def main() -> None:
     # Importing the engine makes a million long-lived objects. At the default threshold, and again
     # at exit, the garbage collector would spend a second on them.
     gc.set_threshold(50_000)
+    # With an allocator each, Arrow and NumPy could not use what the other has freed.
+    if sys.platform == "linux":
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         run()
     finally:

@@ -9,8 +9,7 @@ LEAST_ROWS = 100_000
 def release_unused(rows: int) -> None:
     """Call this between large steps over this many rows.
 
-    Arrow and NumPy allocate separately, so neither can use what the other has freed and kept.
+    It covers NumPy's arrays too where Arrow uses the system's allocator, as `resolver` has it do.
     """
     if rows >= LEAST_ROWS:
         pa.default_memory_pool().release_unused()
-        pa.system_memory_pool().release_unused()
