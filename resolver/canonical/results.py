@@ -336,8 +336,8 @@ def _survivors(piece: Piece) -> pd.DataFrame:
     def is_clean(name: str) -> Bools:
         return flags(pc.equal(pa.array(records.cells[name], TYPE), piece.clean(name)))
 
-    names = list(entities.profiles)
-    for name, same in zip(names, map_columns(is_clean, names, records.cells), strict=True):
+    columns = list(entities.profiles)
+    for name, same in zip(columns, map_columns(is_clean, columns, records.cells), strict=True):
         score += (entities.codes(name) >= 0) * (1 + same * (len(shown) + 1))
     rows, labels = entities.by_id
     if records.sources is not None:

@@ -23,6 +23,8 @@ HUGE_SHARE, LEAST_PROPOSALS, MOST_PIECES = 0.4, 250, 4
 # Merges are worked out down to this probability, so that looser settings can be previewed.
 FLOOR = 0.05
 NEAR = 0.4
+Tell = Callable[[float], None]
+"""Is told the share of the work that is done."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,23 +53,13 @@ class Clusterer:
     """Each record's values in the columns that must agree."""
 
     def __call__(
-        self,
-        links: Links,
-        floor: float,
-        workers: Workers,
-        advance: Callable[[float], None],
-        start: Links | None = None,
+        self, links: Links, floor: float, workers: Workers, tell: Tell, start: Links | None = None
     ) -> Merges:
         """The merges of `start`, and those that follow down to the `floor`."""
-        return self.with_refusals(links, floor, workers, advance, start)[0]
+        return self.with_refusals(links, floor, workers, tell, start)[0]
 
     def with_refusals(
-        self,
-        links: Links,
-        floor: float,
-        workers: Workers,
-        advance: Callable[[float], None],
-        start: Links | None = None,
+        self, links: Links, floor: float, workers: Workers, tell: Tell, start: Links | None = None
     ) -> tuple[Merges, Refusals]:
         """As a call, with the scores of the merges that were found improbable."""
         made, refusals = [start or Links.join([])], []
@@ -75,7 +67,7 @@ class Clusterer:
         for done, refused in workers.map(_agglomerate, (self.scorer, floor, self.search), parts):
             made.append(done)
             refusals += refused
-            advance((len(made) - 1) / len(parts))
+            tell((len(made) - 1) / len(parts))
         joined = Links.join(made)
         merges = Merges(joined.left, joined.right, joined.probability, len(self.exclusive))
         return merges, Refusals.join(refusals)
