@@ -27,6 +27,15 @@ def with_planted(table: Labelled, share: float, dice: Random, changes: int = 1) 
     return _changed(table.take(np.append(np.arange(count), again)), count, changes, dice)
 
 
+def in_two_sources(table: Labelled, share: float, dice: Random) -> Labelled:
+    """Rows that are all different, dealt out to two sources. This share of them are in both."""
+    both = with_planted(table, share, dice, changes=3)
+    sources = np.array(dice.choices("ab", k=len(table)), object)[both.gold]
+    sources[len(table) :] = np.where(sources[len(table) :] == "a", "b", "a")
+    settings = dice.choice([Settings(one_per_source=True), Settings(reference="a")])
+    return replace(both, sources=sources, settings=settings)
+
+
 def with_recurrences(table: Labelled, dice: Random) -> Labelled:
     """Some rows again as other entities, alike in all but their date or else one category."""
     cells, count = table.cells, len(table)

@@ -137,6 +137,8 @@ def _of_distinct(whole: Labelled, rng: np.random.Generator, dice: Random) -> Ite
     yield planting.with_planted(labelled.smaller(whole, 1500, rng), 0.03, dice), 2
     yield planting.with_planted(labelled.smaller(whole, 500, rng), 0.25, dice, changes=2), 1
     yield planting.with_planted(labelled.smaller(whole, 70, rng), 0.1, dice), 1
+    share = dice.choice([0.01, 0.05, 0.3])
+    yield planting.in_two_sources(labelled.smaller(whole, 800, rng), share, dice), 0.7
     recurring = planting.with_recurrences(labelled.smaller(whole, 600, rng), dice)
     yield (planting.with_planted(recurring, 0.02, dice) if dice.random() < 0.5 else recurring), 2
     for columns in (2, 3, 3, 5):
@@ -157,9 +159,10 @@ def _of_duplicates(whole: Labelled, rng: np.random.Generator, dice: Random) -> I
     yield labelled.with_nothing_new(labelled.with_fewer_columns(smaller(800), rng), rng), 1
     yield smaller(dice.choice([60, 250])), 1
     rare = labelled.with_fewer_duplicates(smaller(2500), dice.choice([0.03, 0.1, 0.3]), rng)
-    # Sources that are linked are expected to overlap.
-    yield rare, 0.15 if whole.has_exclusive_sources else 1
-    if not whole.has_exclusive_sources:
+    yield rare, 1
+    if whole.has_exclusive_sources:
+        yield labelled.with_fewer_duplicates(smaller(1500), 0.6, rng), 1
+    else:
         yield labelled.with_reference(smaller(800), rng), 0.5
 
 

@@ -15,6 +15,9 @@ from resolver.matching.candidates.vectors import Vectors, cosines
 
 # The cosine that a record's nearest neighbour needs, the next one, and so on to the last it keeps.
 NEEDED = np.interp(np.arange(12), [0, 1, 2, 5, 12], [0.03, 0.12, 0.22, 0.3, 0.35])
+# Sources may write everything differently, so that all cosines across them are low. There a record
+# also keeps this many neighbours with this share of its best cosine, and those that share most keys.
+KEPT_ACROSS, SHARE_OF_BEST, KEPT_BY_KEYS = 6, 0.4, 2
 # Visits for the whole table, and the least and most for one record.
 VISITS, LEAST_VISITS, MOST_VISITS = 150_000_000, 300, 8000
 # Likewise, how many of the records visited have their cosine worked out.
@@ -66,8 +69,14 @@ def search(within: Index, query: Query) -> Found:
     _search(within, rows.astype(np.int64), query.across, visited, found)
     cosine = cosines(within.vectors, rows, found)
     order = np.argsort(-cosine, axis=1, kind="stable")[:, : len(needed)]
-    run, place = np.nonzero(np.take_along_axis(cosine, order, axis=1) >= needed)
-    place = order[run, place]
+    ranked, kept = np.take_along_axis(cosine, order, axis=1), np.zeros(found.shape, dtype=bool)
+    if query.across:
+        lowered = np.clip(SHARE_OF_BEST * ranked[:, :1], needed[0], needed)
+        needed = np.where(np.arange(len(needed)) < KEPT_ACROSS, lowered, needed)
+    np.put_along_axis(kept, order, ranked >= needed, axis=1)
+    if query.across:
+        kept[:, :KEPT_BY_KEYS] |= cosine[:, :KEPT_BY_KEYS] >= NEEDED[0]
+    run, place = np.nonzero(kept)
     return rows[run], found[run, place], cosine[run, place]
 
 

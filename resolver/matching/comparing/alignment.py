@@ -163,13 +163,14 @@ def _likeness(values: Values, one: int, other: int, reach: Ints) -> float:
         return 0.7
     if not numeric and longest == short and begins:
         return 0.6 if short == 1 else 0.85
+    sound = values.word_sound[one]
+    sounds_alike = sound > 0 and sound == values.word_sound[other]
     if long - short <= 2 and long >= (5 if numeric else 4):
         edits = _edits(chars, a, a + short, b, b + long, np.int64(2), reach)
-        if edits == 1 or (edits == 2 and long >= 7 and not numeric):
+        if edits == 1 or (edits == 2 and long >= 7 - sounds_alike and not numeric):
             return 0.35 if numeric else 1 - edits / long
     # Two consonants say little: John and Jane share theirs.
-    sound = values.word_sound[one]
-    if sound == values.word_sound[other] and sound >> BITS * (1 + (long < 6)):
+    if sounds_alike and sound >> BITS * (1 + (long < 6)):
         return 0.65
     if not numeric and kept == short and (begins or (longest == short and short >= 4)):
         return 0.55
