@@ -36,18 +36,19 @@ def confidence_features(labels: Ints, links: Links, merges: Links, table: Percen
                 np.maximum.at(best, ends, side.probability)
                 total += np.bincount(ends, side.probability, count)
             np.maximum.at(entity_best, labels, best)
-            features[f"{kind} {where}: best"] = best
-            features[f"{kind} {where}: entity's best"] = entity_best[labels]
-            features[f"{kind} {where}: entity's mean"] = np.bincount(labels, total)[labels] / sizes
+            mean = np.bincount(labels, total)[labels] / sizes
+            features[f"{kind} {where}: best"] = best.astype(np.float32)
+            features[f"{kind} {where}: entity's best"] = entity_best.astype(np.float32)[labels]
+            features[f"{kind} {where}: entity's mean"] = mean.astype(np.float32)
         weakest = np.ones(count)
         np.minimum.at(weakest, labels[within.left], within.probability)
-        features[f"{kind} within: weakest"] = weakest[labels]
+        features[f"{kind} within: weakest"] = weakest.astype(np.float32)[labels]
     chances = expit(table.odds)
     return features | {
         "size": np.minimum(sizes, 50).astype(np.float32),
-        "table: linking": np.full(count, float(table.is_linking)),
-        "table: matched": np.full(count, table.matched),
-        "table: doubt": np.full(count, 4 * np.mean(chances * (1 - chances))),
+        "table: linking": np.broadcast_to(float(table.is_linking), count),
+        "table: matched": np.broadcast_to(table.matched, count),
+        "table: doubt": np.broadcast_to(4 * np.mean(chances * (1 - chances)), count),
     }
 
 

@@ -17,7 +17,7 @@ from resolver.matching.scoring.scored import screen_and_score
 from resolver.matching.scoring.scorer import ODDS, SHIFT
 
 # Entities search again, the largest first: those of at least this many records, and this many.
-LEAST_SIZE_AGAIN, MOST_AGAIN = 2, 30_000
+LEAST_SIZE_AGAIN, MOST_AGAIN = 2, 10_000
 LEAST_CHANCE_AGAIN = 0.1
 
 

@@ -158,6 +158,22 @@ def test_the_screen_spares_comparisons_and_keeps_the_matches(monkeypatch):
     assert pairwise(screened, gold).f1 > whole - 0.005
 
 
+def test_sure_matches_are_estimated_and_not_compared(monkeypatch):
+    records, gold = sample_people(3000)
+    monkeypatch.setattr(scoring, "ALL_COMPARED", 3000)
+    monkeypatch.setattr(scoring, "SAMPLED_PAIRS", 5000)
+    compared, score_all = [], scoring.score_all
+    monkeypatch.setattr(
+        scoring, "score_all", lambda *given: compared.append(len(given[2])) or score_all(*given)
+    )
+    each = pairwise(run(records).labels, gold).f1
+    all_sure = compared[0]
+    compared.clear()
+    monkeypatch.setattr(scoring, "ALL_SURE_COMPARED", 100)
+    assert pairwise(run(records).labels, gold).f1 > each - 0.005
+    assert compared[0] < 0.8 * all_sure
+
+
 def test_an_answer_can_bring_back_a_pair_that_the_screen_left_out(monkeypatch):
     monkeypatch.setattr(scoring, "ALL_COMPARED", 1000)
     monkeypatch.setattr(scoring, "SAMPLED_PAIRS", 1000)

@@ -47,10 +47,14 @@ class Neighbourhoods:
     def of(pairs: Pairs, odds: Floats, strength: Floats | None = None) -> "Neighbourhoods":
         """`strength` weighs each pair as a neighbour; by default, its probability does."""
         count, odds = len(pairs.exclusive), np.clip(odds, NO_RIVAL, 12, dtype=np.float32)
-        ends = np.stack([pairs.left, pairs.right])
+        ends = both = np.stack([pairs.left, pairs.right], dtype=np.int32)
         if pairs.exclusive.max(initial=-1) >= 0:
-            keys = ends * (pairs.exclusive.max() + 2) + pairs.exclusive[ends[::-1]] + 1
-            ends = pd.factorize(keys.ravel())[0].reshape(2, -1)
+            keys = (
+                ends.astype(np.int64) * (pairs.exclusive.max() + 2)
+                + pairs.exclusive[ends[::-1]]
+                + 1
+            )
+            ends = pd.factorize(keys.ravel())[0].reshape(2, -1).astype(np.int32)
         contests, others = int(ends.max(initial=0)) + 1, pairs.left != pairs.right
         rivals = np.where(others, odds, np.float32(NO_RIVAL))
         best, second = np.full((2, contests), NO_RIVAL, dtype=np.float32)
@@ -59,7 +63,7 @@ class Neighbourhoods:
             _contest(ends[side], records, rivals, best, second, sums, highest)
         strength = (expit(odds) if strength is None else strength).astype(np.float32)
         kept = np.flatnonzero(others & (strength > 0.05))
-        half = csr_array((strength[kept], (pairs.left[kept], pairs.right[kept])), (count, count))
+        half = csr_array((strength[kept], tuple(both[:, kept])), (count, count))
         likely = csr_array(half + half.T)
         likely.sort_indices()
         tops = np.percentile(highest[pairs.searching] if pairs.searching.any() else [0], PERCENTS)

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from resolver.core.arrays import Floats, Ints, Strings, expand, offsets, scramble
+from resolver.core.compiled import kernel
 from resolver.core.kinds import Kind
 from resolver.core.threads import map_columns
 from resolver.matching.comparing.spellings import Spellings, numbered, with_spellings
@@ -68,8 +69,10 @@ class Encoded:
 
     def count_values(self, weights: Floats | None = None) -> Floats:
         """How many records hold each value, or the sum of these records' weights."""
-        each = None if weights is None else np.repeat(weights.astype(float), len(self.profiles))
-        return np.bincount(self.codes.ravel() + 1, each, len(self.texts) + 1)[1:].astype(float)
+        counts = np.zeros(len(self.texts) + 1)
+        each = np.ones(len(self)) if weights is None else weights.astype(float)
+        _count(np.ascontiguousarray(self.codes, np.int32), each, counts)
+        return counts[1:]
 
     def value_keys(self, which: Ints | slice = slice(None)) -> Hashes:
         """A hash of each of these values, by default all, together with its column."""
@@ -85,6 +88,13 @@ class Encoded:
         """A hash of each record's normalised values."""
         keys = np.append(scramble(self.value_keys()), np.uint64(0))
         return sum((keys[column] for column in self.codes.T), np.zeros(len(self), np.uint64))
+
+
+@kernel
+def _count(codes: Ints, weights: Floats, counts: Floats) -> None:
+    for row in range(len(codes)):
+        for value in codes[row]:
+            counts[value + 1] += weights[row]
 
 
 def evidence_columns(profiles: Sequence[ColumnProfile]) -> tuple[ColumnProfile, ...]:
@@ -118,7 +128,7 @@ def encode(records: Records, profiles: Sequence[ColumnProfile]) -> Encoded:
         profiles,
         codes,
         source_numbers(records),
-        texts,
+        texts.astype(np.dtypes.StringDType()),  # A third of the memory of Python's strings.
         pack(texts.tolist()),
         expand(counts)[0].astype(np.int32),
         np.concatenate([np.empty(0), *(_numbers(*it) for it in kinds)]),

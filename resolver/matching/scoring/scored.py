@@ -14,8 +14,8 @@ from resolver.core.workers import Workers
 from resolver.matching.candidates.neighbourhood import Neighbourhoods
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.scoring.context import Context, ContextTrees, Percentiles
-from resolver.matching.scoring.scorer import ODDS, SHIFT, PairScorer
-from resolver.matching.scoring.screening import Screen
+from resolver.matching.scoring.scorer import ODDS, SCORE, SHIFT, PairScorer
+from resolver.matching.scoring.screening import Screen, SureMatches
 
 # A pair less probable than this proposes no merge.
 PLAUSIBLE = 0.02
@@ -25,6 +25,8 @@ PAIRS_PER_TASK = 40_000
 # Past this many pairs, a sample of them trains a screen. What it leaves out gets its guess, up to
 # these log-odds, which are not plausible.
 ALL_COMPARED, SAMPLED_PAIRS, UNCOMPARED = 100_000, 20_000, -4.5
+# Past this many records, the scores of the surest pairs are estimated too.
+ALL_SURE_COMPARED = 20_000
 Candidates = tuple[Ints, Ints, Floats]
 """Pairs of rows, and their cosines."""
 
@@ -103,15 +105,25 @@ def screen_and_score(
 ) -> tuple[Ints, Floats, Floats]:
     """The positions of the pairs worth comparing, their scores, and log-odds for the others."""
     left, right, cosine = pairs
-    worth, guess = np.arange(len(left)), np.zeros(len(left), dtype=np.float32)
+    worth, guess, sure = np.arange(len(left)), np.zeros(len(left), dtype=np.float32), None
     if len(left) > ALL_COMPARED:
         drawn = slice(None, None, len(left) // SAMPLED_PAIRS)
-        odds = scorer.odds(left[drawn], right[drawn], codes)
-        screen = Screen.of(codes, left[drawn], right[drawn], cosine[drawn], odds)
+        sample = left[drawn], right[drawn], cosine[drawn]
+        scores = scorer.scores(left[drawn], right[drawn], codes)
+        odds = scores[:, ODDS] + scores[:, SHIFT]
+        screen = Screen.of(codes, *sample, odds)
         tasks = list(zip(_chunks(left), _chunks(right), _chunks(cosine), strict=True))
         guess = np.concatenate(list(workers.map(_guess, screen, tasks)))
         worth = worth[guess >= screen.least]
-    found = score_all(scorer, codes, left[worth], right[worth], workers, advance)
+        # Between sources, sure pairs are each other's rivals. In one column, counts decide.
+        if len(codes) > ALL_SURE_COMPARED and codes.shape[1] > 1 and not scorer.rates.table[1]:
+            sure = SureMatches.of(screen, *sample, odds, scores)
+    found = np.empty((len(worth), len(SCORE)), dtype=np.float32)
+    doubted = guess[worth] < (sure.least if sure else np.inf)
+    for places in _chunks(np.flatnonzero(~doubted)) if sure else ():
+        found[places] = sure.scores(*(it[worth[places]] for it in pairs))
+    own = worth[doubted]
+    found[doubted] = score_all(scorer, codes, left[own], right[own], workers, advance)
     return worth, found, np.minimum(guess, UNCOMPARED)
 
 
@@ -142,14 +154,14 @@ class Evidence:
 
     def hopeful(self) -> tuple[Ints, Floats]:
         """The positions and scores of the pairs that their context could make plausible."""
-        alive = (self.scores[:, ODDS] > HOPELESS) | self.context.table.is_linking
-        return self.compared[alive], self.scores[alive]
+        return _hopeful(self.context, self.compared, self.scores)
 
     def revised(self, trees: ContextTrees, workers: Workers) -> Scored:
         """The scores of the pairs in their context."""
-        (which, scores), odds = self.hopeful(), self.odds.copy()
-        tasks = list(zip(_chunks(which), _chunks(scores), strict=True))
-        odds[which] = np.concatenate(list(workers.map(_revise, (self.context, trees), tasks)))
+        odds = self.odds.copy()
+        tasks = list(zip(_chunks(self.compared), _chunks(self.scores), strict=True))
+        for which, revised in workers.map(_revise, (self.context, trees), tasks):
+            odds[which] = revised
         # A record's copy is a likelier match than any other record is.
         pairs = self.context.by_odds.pairs
         best, copies = np.full(len(pairs.exclusive), -np.inf, odds.dtype), pairs.left == pairs.right
@@ -161,9 +173,15 @@ class Evidence:
         return Scored(pairs, odds, shift, compared, self.context.table)
 
 
-def _revise(shared: tuple[Context, ContextTrees], task: tuple[Ints, Floats]) -> Floats:
+def _hopeful(context: Context, which: Ints, scores: Floats) -> tuple[Ints, Floats]:
+    alive = (scores[:, ODDS] > HOPELESS) | context.table.is_linking
+    return which[alive], scores[alive]
+
+
+def _revise(shared: tuple[Context, ContextTrees], task: tuple[Ints, Floats]) -> tuple[Ints, Floats]:
     context, trees = shared
-    return trees(context.features(*task), context.table.is_linking)
+    which, scores = _hopeful(context, *task)
+    return which, trees(context.features(which, scores), context.table.is_linking)
 
 
 def odds_of(scorer: PairScorer, scored: Scored, left: Ints, right: Ints) -> Floats:
