@@ -33,7 +33,7 @@ class Labels:
             np.concatenate([it.interest for it in parts]),
         )
 
-    def leaning(self, cost: float) -> "Labels":
+    def leaning(self, cost: Floats | float) -> "Labels":
         """These labels where a missed match costs this many times as much as a false one."""
         scale = 1 + (cost - 1) * self.truth
         return Labels(cost * self.truth / scale, self.weight * scale, self.interest)

@@ -45,7 +45,7 @@ _READ = (
     *(f"resolver/{it}" for it in ("samples", "tables", "matching", "clustering", "pipeline")),
 )
 # How many networks a model averages, and the steps for one that sees one, two or three folds.
-NETWORKS, STEPS = 2, {1: 3000, 2: 5000, 3: 6000}
+NETWORKS, STEPS = 3, {1: 3000, 2: 5000, 3: 6000}
 PROCESSES = 2
 Step = TypeVar("Step")
 Folds = tuple[int, ...]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from resolver.clustering.confidence import confidence_features, is_right
+from resolver.clustering.confidence import is_right
 from resolver.clustering.features import LINKAGE, UNIT, MergeScorer, are_plain
 from resolver.clustering.proposals import Proposals
 from resolver.clustering.sampling import true_share
@@ -36,12 +36,14 @@ RECORD_SIGNS = {
     "larger size": 0,
     "records: log-odds: average": 1,
     "records: log-odds: min": 1,
+    "records: contrast: average": 1,
     "records: beyond the links": 1,
     "records: surprise: average": -1,
 }
 ENTITY_SIGNS = {
     "entities: log-odds": 1,
     "entities: cosine": 1,
+    "entities: contrast": 1,
     "entities: surprise": -1,
     "entities: beyond the links": 1,
     "entity and records: fit to the other, beyond own": 1,
@@ -106,13 +108,13 @@ def fit_merges(
 
 
 def confidence_examples(table: Table, matched: Matched, seed: int) -> Examples:
-    placed = matched.placing(Constraints()).place(Threads(1), Stages(silent))
-    labels = placed.distinct.labels_at(0.5)
-    features = confidence_features(labels, placed.open_links, placed.distinct, matched.scored.table)
-    right = is_right(placed.labels, table.gold)
+    placing = matched.placing(Constraints())
+    placed = placing.place(Threads(1), Stages(silent))
+    features, right = placing.confidence_features(placed), is_right(placed.labels, table.gold)
     rows = np.setdiff1d(np.arange(len(right)), placed.followers.right)
     rows = np.random.default_rng(seed).permutation(rows)[:RECORDS_PER_TABLE]
-    weight = np.full(len(rows), 1 / (len(rows) + FEW))
+    weight = np.sqrt(features["rows"][rows])
+    weight *= len(rows) / (len(rows) + FEW) / weight.sum()
     drawn_features = {name: it[rows] for name, it in features.items()}
     return drawn_features, Labels(right[rows], weight, np.ones(len(rows)))
 
@@ -120,12 +122,10 @@ def confidence_examples(table: Table, matched: Matched, seed: int) -> Examples:
 def fit_confidence(tables: Sequence[Table], examples: Sequence[Examples]) -> Trees:
     features, labels = zip(*examples, strict=True)
     signs = {
-        it: 0 if it in ("size", "table: linking", "table: matched") else 1 if "within" in it else -1
+        it: 0 if it in ("size", "table: linking") else -1 if "without" in it else 1
         for it in features[0]
     }
-    every = Labels.join(
-        labels, [it.trust * own for it, own in zip(tables, shares(tables), strict=True)]
-    )
+    every = Labels.join(labels, shares(tables))
     offset = np.zeros(len(every.truth))
     return fit_trees(features, every, offset, signs, count=80, depth=4, least_share=1e-3)
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from resolver.core.arrays import Floats
 from resolver.matching.estimating.agreement import Inputs
-from resolver.matching.scoring.context import Context, ContextTrees, starting_odds
+from resolver.matching.scoring.context import Context, ContextTrees, kinds_of_pair, starting_odds
 from resolver.matching.scoring.network import PairNetwork
 from resolver.matching.scoring.scored import Evidence
-from resolver.matching.scoring.scorer import ODDS, Correction, PairScorer
+from resolver.matching.scoring.scorer import CONTRAST, ODDS, Correction, PairScorer
 from resolver.matching.scoring.trees import Features, Trees
 from training.examples import LOOK_ALIKES, Labels, drawn_pairs
 from training.networks import fit_pair_network
@@ -45,10 +45,21 @@ LINKING_SIGNS = _SIGNS | {
     "most beyond near miss": 1,
     "near misses as good": -1,
     "exclusive ends": 0,
+    "contrast: log-odds": 1,
+    "contrast: least margin": 1,
+    "contrast: most margin": 1,
+    "contrast: shared": 1,
+    "contrast: least others shared": 1,
+    "contrast: most others shared": 1,
+    "table: overlap": 1,
 }
 # What a missed match costs beside a false one. The threshold with the best F1 is half that F1, so
 # it is under 0.5 wherever there is doubt. One record per source itself stops many false matches.
-MISSED_COST, MISSED_COST_ONE_PER_SOURCE = 1.7, 4
+MISSED_COST, MISSED_COST_ONE_PER_SOURCE = 1.25, 8
+# Two records that both look for a row of a reference are mostly joined through it in any case.
+MISSED_COST_BESIDE_REFERENCE = 0.25
+# Sources are seldom linked if they have next to nothing in common, so such tables count for less.
+FEW_IN_COMMON, WEIGHT_OF_FEW_IN_COMMON = 0.06, 0.3
 
 
 @dataclass(frozen=True)
@@ -82,8 +93,9 @@ def scores_by(table: Table, networks: tuple[PairNetwork, ...]) -> Floats:
 
 
 def evidence_of(table: Table, scores: Floats) -> Evidence:
-    odds = scores[:, ODDS].copy()
-    return Evidence(Context.of(table.prepared.by_cosine, odds), odds, np.arange(len(odds)), scores)
+    odds, every = scores[:, ODDS].copy(), np.arange(len(scores))
+    context = Context.of(table.prepared.by_cosine, odds, every, scores[:, CONTRAST])
+    return Evidence(context, odds, every, scores)
 
 
 def context_examples(table: Table, evidence: Evidence, seed: int) -> tuple[Features, Labels]:
@@ -97,25 +109,43 @@ def context_examples(table: Table, evidence: Evidence, seed: int) -> tuple[Featu
 
 def _context_trust(table: Table) -> float:
     """Look-alikes count as real noise does, or the trees would overrule the evidence on them."""
+    if (
+        table.is_linking
+        and table.truth().sum() < FEW_IN_COMMON * table.prepared.pairs.searching.sum()
+    ):
+        return table.trust * WEIGHT_OF_FEW_IN_COMMON
     return REAL_TRUST if table.kind in LOOK_ALIKES else table.trust
 
 
-def _missed_cost(table: Table) -> float:
-    return MISSED_COST_ONE_PER_SOURCE if table.prepared.settings.one_per_source else MISSED_COST
+def _missed_costs(features: Features) -> Floats | float:
+    if "exclusive ends" not in features:
+        return MISSED_COST
+    costs = np.array([MISSED_COST_BESIDE_REFERENCE, MISSED_COST, MISSED_COST_ONE_PER_SOURCE])
+    return np.where(features["copies"], MISSED_COST, costs[features["exclusive ends"].astype(int)])
 
 
 def fit_context(
     tables: Sequence[Table], examples: Sequence[tuple[Features, Labels]]
 ) -> ContextTrees:
-    def fit(linking: bool, signs: Mapping[str, int], depth: int, least_share: float) -> Trees:
-        own = [at for at, it in enumerate(tables) if it.is_linking == linking]
+    weights = [share * _context_trust(it) for it, share in zip(tables, shares(tables), strict=True)]
+
+    def fit(kind: int, signs: Mapping[str, int], depth: int, least_share: float) -> Trees:
+        """A table counts among the trees that judge most of its pairs."""
+        own = [
+            at
+            for at, (it, labels) in enumerate(examples)
+            if len(labels.truth) and round(np.mean(kinds_of_pair(it))) == kind
+        ]
         features = [examples[at][0] for at in own]
-        labels = [examples[at][1].leaning(_missed_cost(tables[at])) for at in own]
-        weights = np.array(shares(tables))[own] * [_context_trust(tables[at]) for at in own]
-        every = Labels.join(labels, weights)
-        offset = np.concatenate([starting_odds(it, linking) for it in features])
+        labels = [examples[at][1].leaning(_missed_costs(examples[at][0])) for at in own]
+        every = Labels.join(labels, [weights[at] for at in own])
+        offset = np.concatenate(list(map(starting_odds, features)))
         return fit_trees(
             features, every, offset, signs, count=80, depth=depth, least_share=least_share
         )
 
-    return ContextTrees(fit(False, SINGLE_SIGNS, 4, 1e-3), fit(True, LINKING_SIGNS, 3, 3e-3))
+    return ContextTrees(
+        fit(0, SINGLE_SIGNS, 4, 1e-3),
+        fit(1, LINKING_SIGNS, 3, 3e-3),
+        fit(2, LINKING_SIGNS, 4, 1e-3),
+    )

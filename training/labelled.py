@@ -103,6 +103,16 @@ def with_reference(table: Labelled, dice: Generator) -> Labelled:
     return replace(table, sources=sources, settings=Settings(reference="list"))
 
 
+def in_sloppy_sources(table: Labelled, dice: Generator) -> Labelled:
+    """Two sources that are said to list each entity once, though one repeats some."""
+    table = table.take(dice.permutation(len(table)))
+    place = pd.Series(table.gold).groupby(table.gold).cumcount().to_numpy()
+    alone = dice.random(len(table)) < dice.uniform(0.2, 0.7)
+    kept = np.flatnonzero((place < 4) & ((place > 0) | ~alone[table.gold]))
+    sources = np.where(place[kept] == 0, "a", "b").astype(object)
+    return replace(table.take(kept), sources=sources, settings=Settings(one_per_source=True))
+
+
 def with_copies(table: Labelled, dice: Generator) -> Labelled:
     """Some rows again, as when two exports overlap."""
     if table.has_exclusive_sources:

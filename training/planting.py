@@ -82,6 +82,9 @@ def with_noisy_copies(source: Labelled, dice: Random) -> Labelled:
     """
     cells = one_each(source)
     cells = cells.loc[:, (cells != "").mean() >= 0.3].drop_duplicates()
+    if cells.shape[1] > 3 and dice.random() < 0.4:
+        digits = dice.choice([7, 8, 9])
+        cells["ref no"] = [str(dice.randrange(10 ** (digits - 1), 10**digits)) for _ in cells.index]
     rows, width = cells.to_numpy(object).tolist(), cells.shape[1]
     if len(rows) < 10 or not width:
         return source

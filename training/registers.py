@@ -5,11 +5,13 @@ all but a given name or a date of birth. Duplicates are few, and differ by a sli
 whole address where someone has moved.
 """
 
+import re
 from random import Random
 
 import numpy as np
 import pandas as pd
 
+from resolver.core.arrays import Ints
 from resolver.samples import people
 from resolver.samples.corruptions import digit, typo
 from training.labelled import Labelled, one_each
@@ -52,6 +54,8 @@ def register(seed: int, count: int) -> Labelled:
     for number, row in rows[:count]:
         for _ in range(dice.choice([1, 1, 2]) * (dice.random() < moving)):
             home = dict(zip(at_home, dice.choice(homes), strict=True))
+            if "street" in home:
+                home["street"] = _new_street(row["street"], home["street"], dice)
             rows.append((number, row | {it: home[it] for it in home if it != "phone"}))
     rows += bridges
     frame = pd.DataFrame([row for _, row in rows])
@@ -61,7 +65,29 @@ def register(seed: int, count: int) -> Labelled:
         tags = [dice.randrange(99) if it else "" for it in namesakes.duplicated()]
         mail = [f"{given[it]}.{family[it]}{tags[it]}@example.org".lower() for it, _ in rows]
         frame["email"] = [it * (dice.random() < 0.9) for it in mail]
-    return Labelled(_laid_out(frame, dice), np.array([number for number, _ in rows]))
+    gold = np.array([number for number, _ in rows])
+    if len(at_home) > 1 and dice.random() < 0.3:
+        frame = _with_personal_numbers(frame, gold, dice)
+    return Labelled(_laid_out(frame, dice), gold)
+
+
+def _with_personal_numbers(frame: pd.DataFrame, gold: Ints, dice: Random) -> pd.DataFrame:
+    """Relatives have numbers of their own, so a person's other records may be more at fault."""
+    width, wrong = dice.choice([7, 8, 9]), dice.choice([0, 0.2, 0.4])
+    numbers = [str(dice.randrange(10 ** (width - 1), 10**width)) for _ in range(gold.max() + 1)]
+    frame = frame.assign(**{"member no": [numbers[it] for it in gold]})
+    for row in np.flatnonzero(pd.Series(gold).duplicated()).tolist():
+        if dice.random() < wrong:
+            name = dice.choice(["given", "family", "born"])
+            frame.loc[row, name] = dice.choice(frame[name].tolist())
+        elif dice.random() < 0.2:
+            frame.loc[row, "member no"] = dice.choice(["", digit(numbers[gold[row]], dice)])
+    return frame
+
+
+def _new_street(old: str, other: str, dice: Random) -> str:
+    """Towns share their street names, so now and then only the house number is new."""
+    return other if dice.random() < 0.8 else re.sub("[0-9]+", str(dice.randrange(1, 300)), old)
 
 
 def _drawn(names: "pd.Series[str]", count: int, slope: float, dice: Random) -> list[str]:
@@ -92,7 +118,7 @@ def _laid_out(frame: pd.DataFrame, dice: Random) -> pd.DataFrame:
 def contacts(seed: int) -> Labelled:
     """People saved once for each of their addresses, with a phone or an email in common."""
     dice = Random(seed)
-    cells = one_each(Labelled.of_sample(people(dice.choice([100, 200, 600]), seed)))
+    cells = one_each(Labelled.of_sample(people(dice.choice([100, 150, 200, 600]), seed)))
     cells = cells[(cells != "").all(axis=1)].drop_duplicates("phone")
     place = ["street", "city", "state", "postcode"]
     spare, rows = cells[::3].to_dict("records"), cells.drop(cells.index[::3]).to_dict("records")
@@ -103,6 +129,7 @@ def contacts(seed: int) -> Labelled:
             made.append((number, row | {"last_name": typo(row["last_name"], dice)}))
         elif spare and dice.random() < moved:
             other = spare.pop()
+            other["street"] = _new_street(row["street"], other["street"], dice)
             made.append((number, row | {it: other[it] for it in place}))
     frame = pd.DataFrame([it for _, it in made])
     if dice.random() < 0.6:

@@ -39,7 +39,8 @@ SHARES = {
     "events": 8,
     "things": 10,
     "varied": 5,
-    "households": 11,
+    "households": 10,
+    "contacts": 4,
     "look-alikes": 10,
     "spellings": 6,
     "noisy copies": 7,
@@ -164,6 +165,7 @@ def _of_duplicates(whole: Labelled, rng: np.random.Generator, dice: Random) -> I
         yield labelled.with_fewer_duplicates(smaller(1500), 0.6, rng), 1
     else:
         yield labelled.with_reference(smaller(800), rng), 0.5
+        yield labelled.in_sloppy_sources(smaller(3000), rng), 1
 
 
 def _generated(seed: int, domain: str | None, rows: int, relative: str | None = None) -> Labelled:
@@ -178,8 +180,6 @@ def _household(seed: int) -> Shape:
         case 0 | 1:
             relative = dice.choice(["twin", "junior", "spouse", "child", "namesake"])
             return _generated(seed, "people", rows, relative), 1
-        case 2:
-            return registers.contacts(seed), 2
         case 3 if seed % 3 == 0:
             return registers.register(seed, dice.choice([2000, 5000])), 3
         case 3:
@@ -187,6 +187,10 @@ def _household(seed: int) -> Shape:
         case 4:
             return planting.with_regulars(registers.register(seed, rows), dice), 1
     return registers.register(seed, rows), 1
+
+
+def _contacts(seed: int) -> Shape:
+    return registers.contacts(seed), 1
 
 
 def _varied(seed: int) -> Shape:
@@ -211,6 +215,7 @@ def _careers(seed: int) -> Shape:
 GENERATED = {
     "varied": (_varied, range(100)),
     "households": (_household, range(1000, 1200)),
+    "contacts": (_contacts, range(5000, 5045)),
     "look-alikes": (_look_alikes, range(2000, 2240)),
     "spellings": (_spellings, range(3000, 3120)),
     "careers": (_careers, range(4000, 4030)),

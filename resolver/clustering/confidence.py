@@ -9,7 +9,6 @@ from scipy.special import expit
 
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
-from resolver.matching.scoring.context import Percentiles
 from resolver.matching.scoring.trees import Features, Trees
 
 
@@ -23,40 +22,48 @@ def is_right(labels: Ints, gold: Ints) -> Bools:
     )
 
 
-def confidence_features(labels: Ints, links: Links, merges: Links, table: Percentiles) -> Features:
-    """For each record, how it and its entity are held together and drawn elsewhere."""
+def confidence_features(
+    labels: Ints, links: Links, merges: Links, rows: Ints, is_linking: bool
+) -> Features:
+    """For each record, how it and its entity are held together and drawn elsewhere.
+
+    A record stands for this many `rows`, itself and its copies. Figures on the whole table are left
+    out: the trees would recognise the few real tables by them, and be further off on others.
+    """
     count, sizes = len(labels), np.bincount(labels)[labels]
-    features: Features = {}
+    in_entity = np.bincount(labels, rows)
+    features: Features = {"size": np.minimum(sizes, 50), "rows": rows}
+    features["share of the entity"] = rows / in_entity[labels]
     for kind, pairs in (("links", links), ("merges", merges)):
         inside = labels[pairs.left] == labels[pairs.right]
-        within = pairs.take(np.flatnonzero(inside))
-        for where, side in (("within", within), ("without", pairs.take(np.flatnonzero(~inside)))):
-            best, total, entity_best = np.zeros((3, count))
-            for ends in (side.left, side.right):
-                np.maximum.at(best, ends, side.probability)
-                total += np.bincount(ends, side.probability, count)
-            np.maximum.at(entity_best, labels, best)
-            mean = np.bincount(labels, total)[labels] / sizes
-            features[f"{kind} {where}: best"] = best.astype(np.float32)
-            features[f"{kind} {where}: entity's best"] = entity_best.astype(np.float32)[labels]
-            features[f"{kind} {where}: entity's mean"] = mean.astype(np.float32)
-        weakest = np.ones(count)
-        np.minimum.at(weakest, labels[within.left], within.probability)
-        features[f"{kind} within: weakest"] = weakest.astype(np.float32)[labels]
-    chances = expit(table.odds)
-    return features | {
-        "size": np.minimum(sizes, 50).astype(np.float32),
-        "table: linking": np.broadcast_to(float(table.is_linking), count),
-        "table: matched": np.broadcast_to(table.matched, count),
-        "table: doubt": np.broadcast_to(4 * np.mean(chances * (1 - chances)), count),
-    }
+        within, without = pairs.take(np.flatnonzero(inside)), pairs.take(np.flatnonzero(~inside))
+        features[f"{kind} within: best"] = _best(within, count)
+        features[f"{kind} without: best"] = _best(without, count)
+        total = np.bincount(labels[within.left], 2 * within.probability, len(in_entity))
+        features[f"{kind} within: entity's mean"] = total[labels] / sizes
+    weakest, outvoted = np.ones(len(in_entity)), np.zeros(len(in_entity))
+    np.minimum.at(weakest, labels[within.left], within.probability)
+    # A missed merge puts a record in the wrong entity only if the other part is as large.
+    ends = labels[np.stack([without.left, without.right])]
+    for own, other in (ends, ends[::-1]):
+        larger = np.square(np.minimum(in_entity[other] / in_entity[own], 1))
+        np.maximum.at(outvoted, own, without.probability * larger)
+    features["merges within: weakest"] = weakest[labels]
+    features["merges without: best with as large a part"] = outvoted[labels]
+    features = {name: it.astype(np.float32) for name, it in features.items()}
+    return features | {"table: linking": np.broadcast_to(np.float32(is_linking), count)}
 
 
-def confidence(
-    trees: Trees, labels: Ints, links: Links, merges: Links, table: Percentiles
-) -> Floats:
-    """Each record's confidence."""
-    return np.asarray(expit(trees(confidence_features(labels, links, merges, table))), np.float64)
+def _best(links: Links, count: int) -> Floats:
+    best = np.zeros(count, np.float32)
+    for ends in (links.left, links.right):
+        np.maximum.at(best, ends, links.probability.astype(np.float32))
+    return best
+
+
+def confidence(trees: Trees, features: Features) -> Floats:
+    """Each record's confidence, from its `confidence_features`."""
+    return np.asarray(expit(trees(features)), np.float64)
 
 
 def shared_with_copies(sure: Floats, followers: Links, threshold: float) -> Floats:

@@ -22,7 +22,7 @@ from resolver.core.arrays import Bools, Floats, Ints
 from resolver.matching.candidates.pairs import searches
 from resolver.matching.comparing.alignment import COSINE, EQUAL
 from resolver.matching.comparing.sketches import overlaps
-from resolver.matching.scoring.scorer import PairScorer
+from resolver.matching.scoring.scorer import CONTRAST, PairScorer
 from resolver.matching.scoring.trees import Features, Trees
 
 BY_COLUMN = "column "
@@ -118,6 +118,7 @@ class MergeFeatures:
             "exact": exact,
             "cosine": cosine,
             "conflict": conflict,
+            "contrast": np.clip(found[:, CONTRAST], -9, 9) / UNIT,
         }
 
     def _records(self, proposals: Proposals) -> Features:

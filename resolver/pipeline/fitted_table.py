@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from resolver.matching.comparing.encoding import Encoded
 from resolver.matching.comparing.frequencies import Frequencies
 from resolver.matching.comparing.values import Hashes
 from resolver.matching.estimating.agreement import AgreementRates
+from resolver.matching.estimating.contrast import Contrast
 from resolver.matching.scoring.context import Percentiles
 from resolver.matching.scoring.scorer import PairScorer
 from resolver.model import Model
@@ -26,7 +28,7 @@ from resolver.pipeline.word_index import Blobs
 from resolver.tables.profile import ColumnProfile
 
 # Raise this when comparing forms, hashes or features change. A project then fits its table again.
-VERSION = 3
+VERSION = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,13 +80,15 @@ class FittedTable:
         }
         own = self.frequencies
         counted = own.terms, own.turns, own.rows, self.cohesion.counts
+        *rates, contrast = vars(self.rates).values()
         return {
             "facts": json.dumps(facts).encode(),
             "prior": json.dumps(self.model.prior.to_dict()).encode(),
             "counts": _packed(*(array for it in counted for array in (it.keys, it.counts))),
             "columns": _packed(own.trigrams, own.spread, self.cohesion.dependencies),
             "percentiles": _packed(*self.percentiles),
-            "rates": _packed(self.aliases, *vars(self.rates).values()),
+            "rates": _packed(self.aliases, *rates),
+            "contrast": _packed(*contrast),
         }
 
     @staticmethod
@@ -97,7 +101,8 @@ class FittedTable:
         arrays = _unpacked(get("counts"))
         terms, turns, rows, together = map(Counts, arrays[::2], arrays[1::2])
         trigrams, spread, dependencies = _unpacked(get("columns"))
-        aliases, *rates = _unpacked(get("rates"))
+        aliases, *observed = _unpacked(get("rates"))
+        rates: list[Any] = [*observed, Contrast(*_unpacked(get("contrast")))]
         return FittedTable(
             tuple(map(ColumnProfile.from_dict, facts["profiles"])),
             replace(Model.from_json(facts["model"]), prior=prior),

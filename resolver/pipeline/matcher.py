@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import expit
 
 from resolver.clustering.agglomerate import agglomerate
-from resolver.clustering.confidence import confidence
+from resolver.clustering.confidence import confidence, confidence_features
 from resolver.clustering.proposals import Edges, Proposals
 from resolver.constraints import Constraints
 from resolver.constraints.hard_rules import NO_VALUE
@@ -148,9 +148,9 @@ class Matcher:
         """The confidence of one entity's records, as far as they alone can show it."""
         links, merges = self._tree(records)
         labels = np.zeros(len(records), dtype=np.int64)
-        return confidence(
-            self.fitted.model.prior.confidence, labels, links, merges, self.fitted.percentiles
-        )
+        linking = self.fitted.percentiles.is_linking
+        features = confidence_features(labels, links, merges, labels + 1, linking)
+        return confidence(self.fitted.model.prior.confidence, features)
 
     def neighbours(self, new: Records, without: Ints | None = None) -> Ints:
         """The rows of the table, but for `without`, that are worth comparing with these records."""

@@ -13,7 +13,7 @@ from scipy.special import expit
 from resolver.clustering import shortcuts
 from resolver.clustering.agglomerate import BATCHED, Search
 from resolver.clustering.clusterer import FLOOR, Clusterer, with_copies
-from resolver.clustering.confidence import confidence, shared_with_copies
+from resolver.clustering.confidence import confidence, confidence_features, shared_with_copies
 from resolver.clustering.counts import SpellingCounts
 from resolver.clustering.entity_links import entity_links
 from resolver.clustering.features import MergeScorer
@@ -25,6 +25,7 @@ from resolver.core.arrays import Bools, Floats, Ints, expand, offsets
 from resolver.core.links import Links, Merges, first_members
 from resolver.core.workers import Workers
 from resolver.matching.scoring.scored import PLAUSIBLE, Scored
+from resolver.matching.scoring.trees import Features
 from resolver.pipeline.fitted_table import FittedTable
 from resolver.pipeline.hard_rules import Ruled
 from resolver.pipeline.stages import Stages
@@ -146,12 +147,18 @@ class Placing:
         every, allowed = Links.join([links, forced, followers]), ruled.allowed(links, labels)
         return Placed(labels, merges, every, distinct, followers, Links.join([allowed, forced]))
 
+    def confidence_features(self, placed: Placed) -> Features:
+        """What the confidence of the records that stand for themselves is worked out from."""
+        threshold, copies = self.fitted.threshold, placed.followers
+        labels = placed.distinct.labels_at(threshold)
+        rows = 1 + np.bincount(copies.left[copies.probability >= threshold], minlength=len(labels))
+        linking = self.scored.table.is_linking
+        return confidence_features(labels, placed.open_links, placed.distinct, rows, linking)
+
     def confidence(self, placed: Placed) -> Floats:
         """The probability that each record is in the right entity."""
-        trees, threshold = self.fitted.model.prior.confidence, self.fitted.threshold
-        labels = placed.distinct.labels_at(threshold)
-        sure = confidence(trees, labels, placed.open_links, placed.distinct, self.scored.table)
-        return shared_with_copies(sure, placed.followers, threshold)
+        sure = confidence(self.fitted.model.prior.confidence, self.confidence_features(placed))
+        return shared_with_copies(sure, placed.followers, self.fitted.threshold)
 
     def offers(self) -> Links:
         """Each new record, an entity that it could join alone, and how probably; best first."""

@@ -11,7 +11,7 @@ import numpy as np
 from resolver.core.arrays import Bools, Ints, expand, offsets, ranks, scramble, stable_order
 from resolver.core.links import Links
 from resolver.matching.candidates.pairs import Copies, Pairs
-from resolver.matching.candidates.search import NEEDED
+from resolver.matching.candidates.search import NEEDED, least_cosine
 from resolver.matching.candidates.vectors import cosines, vectors
 from resolver.matching.comparing.comparisons import Comparer
 from resolver.matching.scoring.scored import ALL_COMPARED
@@ -76,8 +76,9 @@ class Surroundings:
         near_miss = np.asarray((exclusive >= 0) & (copies.sizes > 1), dtype=np.float32)
         np.maximum.at(near_miss, left[barred], cosine[barred])
         left, right, cosine = left[~barred], right[~barred], cosine[~barred]
-        place = ranks(2 * left + (exclusive[left] != exclusive[right]), cosine)
-        kept = cosine >= np.append(NEEDED, np.inf)[np.minimum(place, len(NEEDED))]
+        across, best = exclusive[left] != exclusive[right], np.zeros(2 * len(table), np.float32)
+        np.maximum.at(best, search := 2 * left + across, cosine)
+        kept = cosine >= least_cosine(ranks(search, cosine), best[search], across)
 
         concerned = np.zeros(len(table), dtype=bool)
         concerned[copies.first[self.entity < 0]] = True

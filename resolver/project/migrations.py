@@ -20,10 +20,13 @@ from resolver.project.store.state import Session, State
 def upgrade(session: Session) -> None:
     with session.writing() as state:
         # Read under the write lock: another process may just have done the upgrade.
+        was_sealed = database.is_sealed(state.db)
         for version in range(database.format_of(state.db) + 1, database.FORMAT + 1):
             for migrate in _MIGRATIONS[version]:
                 migrate(state)
             database.set_format(state.db, version)
+        # The transaction itself keeps a seal true that it began with, and would add to a new one.
+        if not was_sealed:
             seal.renew(state.db)
 
 
@@ -145,6 +148,7 @@ def _fit_the_tables_again(state: State) -> None:
 
 _MIGRATIONS: dict[int, Sequence[Callable[[State], None]]] = {
     2: [_add_checksums_and_revisions, _index_each_addition_once, _approve_confirmed_values],
-    3: [_make_learned_rules_settings, _fit_the_tables_again],
+    3: [_make_learned_rules_settings],
+    4: [_fit_the_tables_again],
 }
 """For each format, what turns a file of the format before it into one of this format, in order."""

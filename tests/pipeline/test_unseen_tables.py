@@ -139,7 +139,7 @@ def test_the_titles_of_an_albums_tracks_are_no_remarks(tracks):
 
 
 def test_an_albums_tracks_stay_apart(tracks):
-    assert len(tracks.entities) > 170
+    assert len(tracks.entities) > 0.9 * len(tracks.clusters)
 
 
 def test_two_habitual_forms_of_a_name_join_where_the_other_columns_agree():

@@ -5,6 +5,7 @@ cache."""
 import gzip
 import io
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -17,6 +18,7 @@ import pytest
 from resolver import Conflict
 from resolver.project import Home, Project
 from resolver.project.store import parts
+from resolver.project.store.database import FORMAT
 from tests.project.tables import HANA, edition, frame
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -51,7 +53,7 @@ def stored(path):
 
 def test_every_step_shows_the_values_that_format_1_showed(old):
     project = Project.open(old)
-    assert (stored(old)[0], shown(project)) == (3, SHOWN[HEAD])
+    assert (stored(old)[0], shown(project)) == (FORMAT, SHOWN[HEAD])
     assert not project.summary().settings_changed
     while project.redo():
         pass
@@ -114,20 +116,27 @@ def kept(name, folder):
     )
 
 
-@pytest.mark.parametrize("name", ["2", "2-trained", "2-text", "3", "3-text"])
+@pytest.mark.parametrize("name", ["2", "2-trained", "2-text", "3", "3-text", "4"])
 def test_a_kept_project_shows_at_every_step_what_it_showed(name, tmp_path):
     project, then = kept(f"project-{name}", tmp_path)
 
     def tables():
         return {it: project.export_bytes(it).decode() for it in then["steps"][0]}
 
-    assert (stored(project.path)[0], tables()) == (3, then["steps"][then["head"]])
+    assert (stored(project.path)[0], tables()) == (FORMAT, then["steps"][then["head"]])
     assert project.log(limit=None)["summary"].tolist() == then["log"]
     while project.redo():
         pass
     for expected in reversed(then["steps"]):
         assert tables() == expected
         project.undo()
+
+
+@pytest.mark.parametrize("name", ["2", "2-trained", "2-text", "3", "3-text"])
+def test_an_upgraded_project_opens_again(name, tmp_path):
+    project, _ = kept(f"project-{name}", tmp_path)
+    again = Project.open(shutil.copy(project.path, tmp_path / "again.curator"))
+    assert again.export_bytes("clusters") == project.export_bytes("clusters")
 
 
 def test_the_decisions_of_format_2_hold_through_a_run_and_an_addition(tmp_path):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from resolver.core.arrays import Floats, Ints
+from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.compiled import inner, kernel, prefetch
 from resolver.matching.candidates.postings import Postings
 from resolver.matching.candidates.vectors import Vectors, cosines
@@ -16,7 +16,7 @@ from resolver.matching.candidates.vectors import Vectors, cosines
 # The cosine that a record's nearest neighbour needs, the next one, and so on to the last it keeps.
 NEEDED = np.interp(np.arange(12), [0, 1, 2, 5, 12], [0.03, 0.12, 0.22, 0.3, 0.35])
 # Sources may write everything differently, so that all cosines across them are low. There a record
-# also keeps this many neighbours with this share of its best cosine, and those that share most keys.
+# also keeps this many neighbours with this share of its best cosine, and those with most keys.
 KEPT_ACROSS, SHARE_OF_BEST, KEPT_BY_KEYS = 6, 0.4, 2
 # Visits for the whole table, and the least and most for one record.
 VISITS, LEAST_VISITS, MOST_VISITS = 150_000_000, 300, 8000
@@ -54,10 +54,16 @@ class Query(NamedTuple):
     nearest_only: bool = False
 
 
+def least_cosine(place: Ints, best: Floats, across: Bools | bool) -> Floats:
+    """The cosine that a record's neighbour needs at this place, if its nearest has the `best`."""
+    needed = np.append(NEEDED, np.inf)[np.minimum(place, len(NEEDED))]
+    lowered = np.clip(SHARE_OF_BEST * best, NEEDED[0], needed)
+    return np.where(across & (place < KEPT_ACROSS), lowered, needed)
+
+
 def search(within: Index, query: Query) -> Found:
     """The nearest records of each row of the query, as (record, neighbour, cosine)."""
-    rows, needed = query.rows, NEEDED[: 1 if query.nearest_only else None]
-    count = len(within.exclusive)
+    rows, count = query.rows, len(within.exclusive)
     visits = int(np.clip(VISITS // count, LEAST_VISITS, MOST_VISITS))
     width = int(np.clip(COSINES // count, LEAST_COSINES, MOST_COSINES))
     if query.nearest_only:
@@ -68,11 +74,11 @@ def search(within: Index, query: Query) -> Found:
     )
     _search(within, rows.astype(np.int64), query.across, visited, found)
     cosine = cosines(within.vectors, rows, found)
-    order = np.argsort(-cosine, axis=1, kind="stable")[:, : len(needed)]
+    order = np.argsort(-cosine, axis=1, kind="stable")[
+        :, : 1 if query.nearest_only else len(NEEDED)
+    ]
     ranked, kept = np.take_along_axis(cosine, order, axis=1), np.zeros(found.shape, dtype=bool)
-    if query.across:
-        lowered = np.clip(SHARE_OF_BEST * ranked[:, :1], needed[0], needed)
-        needed = np.where(np.arange(len(needed)) < KEPT_ACROSS, lowered, needed)
+    needed = least_cosine(np.arange(order.shape[1]), ranked[:, :1], query.across)
     np.put_along_axis(kept, order, ranked >= needed, axis=1)
     if query.across:
         kept[:, :KEPT_BY_KEYS] |= cosine[:, :KEPT_BY_KEYS] >= NEEDED[0]

@@ -72,7 +72,10 @@ def _shortens(values: Values, short: int, long: int) -> bool:
 
 @inner
 def _abbreviated(values: Values, short: int, long: int) -> float:
-    """The share of a value's words, small ones aside, that the other's shorten; 0 unless all do."""
+    """The share of a value's words, small ones aside, that the other's shorten.
+
+    It is 0 unless all the other's do, or all but a last one such as a journal's town.
+    """
     word, end, met, missed = values.first_word[short], values.first_word[short + 1], 0, 0
     for other in range(values.first_word[long], values.first_word[long + 1]):
         if word < end and _shortens(values, word, other):
@@ -84,7 +87,9 @@ def _abbreviated(values: Values, short: int, long: int) -> float:
                 or values.word_digits[other] > 0
                 or values.chars[values.gaps[other] + 1] > 127
             )
-    return float(met / max(met + missed, 1) * (word == end))
+    return float(
+        met / max(met + missed + end - word, 1) * (word == end or (word + 1 == end and met > 1))
+    )
 
 
 @kernel
@@ -102,7 +107,7 @@ def _measure(
         common = _in_order(symbols, ours, theirs, masks)
         out[OF_SHORTER] = (common / min(ours, theirs)) ** 3
         out[OF_LONGER] = (common / max(ours, theirs)) ** 2
-        if common >= min(ours, theirs) - 1:
+        if 5 * common >= 3 * min(ours, theirs):
             part = max(_abbreviated(values, one, other), _abbreviated(values, other, one))
             out[ABBREVIATES], out[ABBREVIATES_PART] = part == 1, part
         ours, theirs = _sounds(values, one, symbols[0]), _sounds(values, other, symbols[1])

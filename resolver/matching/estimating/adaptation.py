@@ -1,5 +1,7 @@
 """Estimate a table's agreement rates from a sample of its candidate pairs."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import expit
 
@@ -7,6 +9,7 @@ from resolver.core.arrays import Ints, scramble
 from resolver.matching.candidates.neighbourhood import Neighbourhoods
 from resolver.matching.comparing.comparisons import Comparer
 from resolver.matching.estimating.agreement import AgreementRates, observe
+from resolver.matching.estimating.contrast import learn_contrast
 
 SAMPLED_CELLS = 200_000
 RANDOM_PAIRS = 2000
@@ -27,10 +30,11 @@ def estimate_rates(comparer: Comparer, by_cosine: Neighbourhoods) -> AgreementRa
     count = len(distinct)
     drawn = scramble(np.arange(2 * min(RANDOM_PAIRS, count * count))).astype(np.int64) % count
     one, other = distinct[drawn].reshape(2, -1)
-    return observe(
+    rates = observe(
         comparer.table.take(distinct),
         comparer.compare(pairs.left[which], pairs.right[which]),
         alike,
         comparer.compare(one[one != other], other[one != other]),
         bool(pairs.exclusive.max(initial=-1) >= 0),
     )
+    return replace(rates, contrast=learn_contrast(comparer, by_cosine))

@@ -6,7 +6,7 @@ Matches are guessed in two ways, neither of which uses a fitted weight: by the c
 records, and for each column by what all the other columns share.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import expit
@@ -26,6 +26,7 @@ from resolver.matching.comparing.comparisons import (
     Comparisons,
 )
 from resolver.matching.comparing.encoding import Encoded
+from resolver.matching.estimating.contrast import Contrast
 
 # Listed here, not taken from `Kind`: the pretrained weights depend on the order.
 KINDS = "name organisation address date number code phone email category list text".split()  # noqa: SIM905
@@ -79,6 +80,7 @@ class AgreementRates:
     """Each column's kind, as a position in `KINDS`; one past the last for a family name."""
     table: Floats
     """`log(distinct records) / 6 - 1`, and whether a source lists each entity once."""
+    contrast: Contrast = field(default_factory=Contrast.none)
 
     def summary(self, compared: Comparisons) -> Floats:
         """For each pair, the figures of `SCORE` from its surprise on.
@@ -87,8 +89,11 @@ class AgreementRates:
         """
         filled = np.flatnonzero(compared.both)
         pair, column, level = compared.pair[filled], compared.column[filled], compared.level[filled]
-        surprises = -self.odds[:, :, IF_ALL_ELSE_AGREES] * self.independence[:, None]
-        surprises[:, :SERIAL] = 0
+        # A disagreement is as common as it and all greater ones are together.
+        shares = np.exp(3 * self.odds[:, SERIAL:BLANK, IF_ALL_ELSE_AGREES])
+        surprises = np.zeros(self.odds.shape[:2])
+        surprises[:, SERIAL:BLANK] = -np.log(np.cumsum(shares[:, ::-1], axis=1)[:, ::-1]) / 3
+        surprises *= self.independence[:, None]
         surprise = np.bincount(pair, surprises[column, level], len(compared))
         pooled = self.pooled(pair, column, compared.cells[filled[:, None], POOLED], len(compared))
         own = self.independence[column]
@@ -100,8 +105,9 @@ class AgreementRates:
         rows = np.zeros((len(compared), 2))
         if len(self.columns) == 1:
             rows[pair] = compared.cells[filled[:, None], [LEAST_ROWS, MOST_ROWS]]
-        size = np.full(len(compared), self.table[0])
-        return np.column_stack([surprise, pooled, shared, weight, rows, size]).astype(np.float32)
+        table = np.tile([self.table[0], *self.contrast.overlap], (len(compared), 1))
+        figures = [surprise, pooled, shared, weight, rows, self.contrast(compared), table]
+        return np.column_stack(figures).astype(np.float32)
 
     def pooled(self, pair: Ints, column: Ints, values: Floats | Bools, count: int) -> Floats:
         """Average the rows of `values` for each of `count` pairs, by their columns' importance."""

@@ -21,7 +21,8 @@ from resolver.matching.comparing.encoding import Encoded
 from resolver.matching.estimating.adaptation import sampled
 from resolver.matching.scoring.scorer import PairScorer
 
-SURE = 0.75
+# Two wordings of one thing count against a pair until they are learned, so its match is not sure.
+LIKELY = 0.6
 LEAST_ENTITIES = 3
 LEAST_NPMI = 0.5
 MOST_WORDS = 10
@@ -30,7 +31,7 @@ WORDY = (Kind.NAME, Kind.ORGANISATION, Kind.ADDRESS, Kind.CATEGORY, Kind.LIST, K
 
 
 def learn_aliases(scorer: PairScorer, by_cosine: Neighbourhoods) -> Dictionary:
-    """The aliases that the surest of a sample of the similar pairs show."""
+    """The aliases that the likely matches in a sample of the similar pairs show."""
     table, candidates = scorer.comparer.table, by_cosine.pairs
     near = (by_cosine.margins(slice(None)).max(axis=0) >= 0) | (by_cosine.odds > 0)
     which = sampled(
@@ -39,9 +40,9 @@ def learn_aliases(scorer: PairScorer, by_cosine: Neighbourhoods) -> Dictionary:
     left, right = candidates.left[which], candidates.right[which]
     compared = scorer.comparer.compare(left, right)
     match = expit(np.add(*scorer.log_odds(compared)))
-    sure = match >= SURE
-    entity = components(len(table), left[sure], right[sure])[left]
-    usable = sure[compared.pair] & compared.both
+    likely = match >= LIKELY
+    entity = components(len(table), left[likely], right[likely])[left]
+    usable = likely[compared.pair] & compared.both
     cells = compared.cells
     differs = (cells[:, EQUAL] + cells[:, ONE_EDIT] == 0) & (cells[:, [CONFLICT, ALIAS]] > 0).any(1)
     found: list[Alias] = []

@@ -12,9 +12,18 @@ import numpy as np
 from scipy.special import expit
 
 from resolver.core.arrays import Floats, Ints
-from resolver.matching.candidates.neighbourhood import PERCENTS, Neighbourhoods, cosine_odds
+from resolver.matching.candidates.neighbourhood import (
+    NO_RIVAL,
+    PERCENTS,
+    Neighbourhoods,
+    cosine_odds,
+)
 from resolver.matching.scoring.scorer import SCORE
 from resolver.matching.scoring.trees import Features, Trees
+
+# A table's own contrast is not trusted up to the first overlap, and fully from the second.
+TRUSTED_OVERLAP = (0.5, 2.5)
+SURE_CONTRAST, MOST_SURPRISE = 1.5, 2.5
 
 
 class Percentiles(NamedTuple):
@@ -24,6 +33,8 @@ class Percentiles(NamedTuple):
     odds: Floats
     cosines: Floats
     near_misses: Floats
+    of_winners: Floats
+    """The log-odds of the pairs that the table's contrast is sure of."""
 
     @property
     def is_linking(self) -> bool:
@@ -40,18 +51,35 @@ class Percentiles(NamedTuple):
 class Context:
     by_odds: Neighbourhoods
     by_cosine: Neighbourhoods
+    by_contrast: Neighbourhoods | None
+    """None unless a source lists each entity once."""
     table: Percentiles
 
     @staticmethod
-    def of(by_cosine: Neighbourhoods, odds: Floats, table: Percentiles | None = None) -> "Context":
-        """A few records take the percentiles of the `table` that they come from."""
+    def of(
+        by_cosine: Neighbourhoods,
+        odds: Floats,
+        compared: Ints,
+        contrast: Floats,
+        table: Percentiles | None = None,
+    ) -> "Context":
+        """Only the pairs that were `compared` have a `contrast`.
+
+        A few records take the percentiles of the `table` that they come from.
+        """
         pairs = by_cosine.pairs
         by_odds = Neighbourhoods.of(pairs, odds)
         if table is None:
             near = pairs.near_miss[(pairs.exclusive >= 0) & (pairs.copies.sizes > 0)]
             near_misses = cosine_odds(np.percentile(near, PERCENTS)) if len(near) else near
-            table = Percentiles(by_odds.tops, by_cosine.tops, near_misses)
-        return Context(by_odds, by_cosine, table)
+            winners = odds[compared[contrast > SURE_CONTRAST]]
+            of_winners = np.percentile(winners if len(winners) else [NO_RIVAL], PERCENTS)
+            table = Percentiles(by_odds.tops, by_cosine.tops, near_misses, of_winners)
+        if not table.is_linking:
+            return Context(by_odds, by_cosine, None, table)
+        every = np.full(len(pairs), NO_RIVAL, np.float32)
+        every[compared] = contrast
+        return Context(by_odds, by_cosine, Neighbourhoods.of(pairs, every), table)
 
     def features(self, which: Ints, scores: Floats) -> Features:
         """The context of these pairs, which have these rows of `SCORE`."""
@@ -63,44 +91,66 @@ class Context:
             for it in ("surprise", "conflict", "weight", "least rows", "table: size")
         }
         features["more rows"] = scores[:, SCORE.index("most rows")] - features["least rows"]
-        features["beyond chance"] = scores[:, SCORE.index("shared")]
         records = np.stack([pairs.left[which], pairs.right[which]])
+        features["copies"] = records[0] == records[1]
+        features["above the usual best"] = features["log-odds"] - table.odds[30]
+        if self.by_contrast is None:
+            return features | {"table: matched": np.full(len(which), table.matched)}
+        features |= {f"contrast: {it}": own for it, own in self.by_contrast.features(which).items()}
         listed, near = pairs.exclusive[records] >= 0, pairs.near_miss[records]
-        linking = listed.any(axis=0)
-        beyond = (pairs.cosine[which] - np.where(listed, near, near[::-1])) * linking
+        contested = listed.any(axis=0)
+        beyond = (pairs.cosine[which] - np.where(listed, near, near[::-1])) * contested
         false, best = (
             len(PERCENTS) + 1 - np.searchsorted(it, self.by_cosine.odds[which])
             for it in (table.near_misses, table.cosines)
         )
         return features | {
-            "copies": records[0] == records[1],
             "exclusive ends": listed.sum(axis=0),
             "least beyond near miss": np.minimum(*beyond),
             "most beyond near miss": np.maximum(*beyond),
-            "near misses as good": np.log(false / best) * linking,
-            "table: matched": np.full(len(which), table.matched),
+            "near misses as good": np.log(false / best) * contested,
+            "beyond chance": scores[:, SCORE.index("shared")],
+            "table: overlap": scores[:, SCORE.index("table: overlap")],
+            "below the winners": np.minimum(features["log-odds"] - table.of_winners[5], 0),
             "below the best": features["log-odds"] - table.odds[90],
-            "above the usual best": features["log-odds"] - table.odds[30],
         }
 
 
 class ContextTrees(NamedTuple):
     """Trees for a table on its own, and for one with a source that lists each entity once.
 
-    Someone who links sources expects them to overlap, so there a pair's rank among its rivals
-    counts for more, and its values alone for less.
+    In the second kind, a pair's rank among its rivals counts for more and its values alone for
+    less, most of all where both its records are of such sources.
     """
 
     single: Trees
-    linking: Trees
+    reference: Trees
+    one_per_source: Trees
 
-    def __call__(self, features: Features, is_linking: bool) -> Floats:
+    def __call__(self, features: Features) -> Floats:
         """The log-odds of pairs in their context."""
-        trees = self.linking if is_linking else self.single
-        return np.asarray(starting_odds(features, is_linking) + trees(features))
+        odds, kind = starting_odds(features), kinds_of_pair(features)
+        for number in np.unique(kind):
+            own = slice(None) if number == 0 else kind == number
+            odds[own] += self[number]({name: it[own] for name, it in features.items()})
+        return odds
 
 
-def starting_odds(features: Features, is_linking: bool) -> Floats:
+def kinds_of_pair(features: Features) -> Ints:
+    """For each pair, the position of its trees in `ContextTrees`."""
+    if "exclusive ends" not in features:
+        return np.zeros(len(features["log-odds"]), np.int64)
+    return np.where(features["exclusive ends"] == 2, 2, 1)
+
+
+def starting_odds(features: Features) -> Floats:
     """What the trees add to. Trees move in steps, and this part orders the pairs within a step."""
     odds = features["log-odds"]
-    return np.asarray((odds + features["cosine: log-odds"]) / 8 if is_linking else odds / 2)
+    if "exclusive ends" not in features:
+        return np.asarray(odds / 2 - np.minimum(features["surprise"], MOST_SURPRISE), np.float32)
+    trust = np.interp(features["table: overlap"], TRUSTED_OVERLAP, (0, 1))
+    general = (odds + features["cosine: log-odds"]) / 8
+    own = general + trust * (features["contrast: log-odds"] - general)
+    # A record with one poor candidate wins its contest too, though its values are like no match's.
+    poor = features["below the winners"] * (features["exclusive ends"] == 2)
+    return np.asarray(own + poor, np.float32)

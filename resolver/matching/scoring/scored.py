@@ -14,7 +14,7 @@ from resolver.core.workers import Workers
 from resolver.matching.candidates.neighbourhood import Neighbourhoods
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.scoring.context import Context, ContextTrees, Percentiles
-from resolver.matching.scoring.scorer import ODDS, SCORE, SHIFT, PairScorer
+from resolver.matching.scoring.scorer import CONTRAST, ODDS, SCORE, SHIFT, PairScorer
 from resolver.matching.scoring.screening import Screen, SureMatches
 
 # A pair less probable than this proposes no merge.
@@ -111,17 +111,21 @@ def screen_and_score(
         sample = left[drawn], right[drawn], cosine[drawn]
         scores = scorer.scores(left[drawn], right[drawn], codes)
         odds = scores[:, ODDS] + scores[:, SHIFT]
-        screen = Screen.of(codes, *sample, odds)
+        linking = bool(scorer.rates.table[1])
+        screen = Screen.of(
+            codes, *sample, np.maximum(odds, scores[:, CONTRAST]) if linking else odds
+        )
         tasks = list(zip(_chunks(left), _chunks(right), _chunks(cosine), strict=True))
         guess = np.concatenate(list(workers.map(_guess, screen, tasks)))
         worth = worth[guess >= screen.least]
         # Between sources, sure pairs are each other's rivals. In one column, counts decide.
-        if len(codes) > ALL_SURE_COMPARED and codes.shape[1] > 1 and not scorer.rates.table[1]:
+        if len(codes) > ALL_SURE_COMPARED and codes.shape[1] > 1 and not linking:
             sure = SureMatches.of(screen, *sample, odds, scores)
     found = np.empty((len(worth), len(SCORE)), dtype=np.float32)
     doubted = guess[worth] < (sure.least if sure else np.inf)
-    for places in _chunks(np.flatnonzero(~doubted)) if sure else ():
-        found[places] = sure.scores(*(it[worth[places]] for it in pairs))
+    if sure:
+        for places in _chunks(np.flatnonzero(~doubted)):
+            found[places] = sure.scores(*(it[worth[places]] for it in pairs))
     own = worth[doubted]
     found[doubted] = score_all(scorer, codes, left[own], right[own], workers, advance)
     return worth, found, np.minimum(guess, UNCOMPARED)
@@ -150,7 +154,8 @@ class Evidence:
         codes, candidates = scorer.comparer.table.codes, (pairs.left, pairs.right, pairs.cosine)
         compared, scores, odds = screen_and_score(scorer, codes, candidates, workers, advance)
         odds[compared] = scores[:, ODDS]
-        return Evidence(Context.of(by_cosine, odds, table), odds, compared, scores)
+        context = Context.of(by_cosine, odds, compared, scores[:, CONTRAST], table)
+        return Evidence(context, odds, compared, scores)
 
     def hopeful(self) -> tuple[Ints, Floats]:
         """The positions and scores of the pairs that their context could make plausible."""
@@ -181,7 +186,7 @@ def _hopeful(context: Context, which: Ints, scores: Floats) -> tuple[Ints, Float
 def _revise(shared: tuple[Context, ContextTrees], task: tuple[Ints, Floats]) -> tuple[Ints, Floats]:
     context, trees = shared
     which, scores = _hopeful(context, *task)
-    return which, trees(context.features(which, scores), context.table.is_linking)
+    return which, trees(context.features(which, scores))
 
 
 def odds_of(scorer: PairScorer, scored: Scored, left: Ints, right: Ints) -> Floats:

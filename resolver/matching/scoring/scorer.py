@@ -31,9 +31,11 @@ SCORE = (
     "weight",
     "least rows",
     "most rows",
+    "contrast",
     "table: size",
+    "table: overlap",
 )
-ODDS, SHIFT = range(2)
+ODDS, SHIFT, CONTRAST = map(SCORE.index, ("log-odds", "correction", "contrast"))
 
 
 def column_terms(compared: Comparisons) -> Floats:

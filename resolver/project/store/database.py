@@ -20,7 +20,7 @@ from resolver.errors import InputError
 from resolver.project.errors import Damage, StoreError
 from resolver.project.store import seal
 
-FORMAT = 3
+FORMAT = 4
 BUSY_SECONDS = 60
 _SEALED_FROM = 2
 

@@ -28,8 +28,9 @@ def test_a_weight_for_a_feature_that_is_gone_is_an_error():
     ("trees", "name", "sign"),
     [
         (lambda prior: prior.context.single, "log-odds", 1),
-        (lambda prior: prior.context.single, "surprise", -1),
-        (lambda prior: prior.context.linking, "cosine: least margin", 1),
+        (lambda prior: prior.context.single, "least margin", 1),
+        (lambda prior: prior.context.reference, "least margin", 1),
+        (lambda prior: prior.context.one_per_source, "table: overlap", 1),
         (lambda prior: prior.merge["joint"], "entities: log-odds", 1),
         (lambda prior: prior.merge["joint"], "entities: surprise", -1),
     ],
