@@ -11,9 +11,11 @@ from resolver.core.arrays import Bools, Floats, Ints, scramble
 from resolver.core.links import components
 
 LEAST_EDITS = 8
-# The share of the records that a lesson may move untested. It doubles with each answer past the
-# first few that the lesson gets right and the model got wrong.
-UNTESTED, FIRST_FEW = 0.005, 1
+# The share of the records that a lesson may move untested.
+UNTESTED = 0.005
+# How often that doubles for an answer that the lesson gets right and the model got wrong: one that
+# was drawn at random, and one that was picked. The first doubling is not granted.
+DRAWN, PICKED = 2, 0.5
 # Answers are of both kinds if the rarer kind has this share of them.
 LEAST_OF_EACH = 0.1
 _STRENGTHS = (1, 0.7, 0.5, 0.35, 0.2, 0.1)
@@ -48,9 +50,9 @@ def allowed_share(same: Bools, drawn: Bools, before: Floats, after: Floats) -> f
     """The share of records that a lesson may move, which takes the answers' log-odds to `after`."""
     both_kinds = min(same.mean(), 1 - same.mean()) >= LEAST_OF_EACH
     # Pairs of one kind may have been picked for it, unless they were drawn at random.
-    tests = both_kinds | drawn
-    mended = (((after >= 0) == same).astype(int) - ((before >= 0) == same))[tests].sum()
-    return float(UNTESTED * 2.0 ** np.clip(mended - FIRST_FEW, 0, 8))
+    worth = np.where(drawn, DRAWN, PICKED * both_kinds)
+    mended = ((after >= 0) == same).astype(int) - ((before >= 0) == same)
+    return float(UNTESTED * 2.0 ** np.clip(mended @ worth - 1, 0, 12))
 
 
 def strength(
@@ -59,6 +61,7 @@ def strength(
     """How much of a change to these pairs' log-odds moves at most the allowed share of the records.
 
     A record moves if the group that likely links join it to changes. `sizes` counts its copies.
+    Where few records have a match, a few moves spoil much, so the share is then of fewer records.
     """
 
     def reach(own: Floats) -> Floats:
@@ -66,10 +69,11 @@ def strength(
         return np.asarray(np.bincount(group, sizes)[group])
 
     before = reach(odds)
+    records = np.sqrt(sizes.sum() * max(sizes[before > 1].sum(), sizes.sum() / 10))
     for share in _STRENGTHS:
         after = reach(odds + share * change)
         # One record more or less hardly changes a large entity for its other records.
         moved = 3 * np.minimum(before, after) <= 2 * np.maximum(before, after)
-        if sizes[moved].sum() <= max(allowed * sizes.sum(), 2 * allowed / UNTESTED):
+        if sizes[moved].sum() <= max(allowed * records, 2 * allowed / UNTESTED):
             return share
     return 0

@@ -17,13 +17,15 @@ def test_edits_teach_only_once_there_are_many_of_one_kind():
 
 
 @pytest.mark.parametrize(
-    ("different", "drawn", "free"), [(0, False, False), (4, False, True), (0, True, True)]
+    ("different", "drawn", "doublings"), [(0, False, 0), (4, False, 4), (0, True, 12)]
 )
-def test_answers_of_one_kind_test_a_lesson_only_if_they_were_drawn(different, drawn, free):
+def test_drawn_answers_free_a_lesson_most_and_picked_ones_of_one_kind_not_at_all(
+    different, drawn, doublings
+):
     same = np.array([True] * 10 + [False] * different)
     before, after = np.full(len(same), -1.0), 2.0 * same - 1
     share = allowed_share(same, np.full(len(same), drawn), before, after)
-    assert share >= 1 if free else share == UNTESTED
+    assert share == pytest.approx(UNTESTED * 2**doublings)
 
 
 def test_only_the_first_pairs_in_the_test_order_count_as_drawn():
@@ -34,7 +36,16 @@ def test_only_the_first_pairs_in_the_test_order_count_as_drawn():
 def test_a_lesson_is_weakened_until_it_moves_few_records():
     left, odds = np.arange(0, 1000, 2), -np.linspace(0.4, 4, 500)
     arguments = left, left + 1, odds, np.full(500, 4.0), np.ones(1000, int)
-    assert (strength(*arguments, UNTESTED), strength(*arguments, 1)) == (0.1, 1)
+    assert (strength(*arguments, UNTESTED), strength(*arguments, 4)) == (0.1, 1)
+
+
+def test_a_lesson_moves_fewer_records_where_few_have_a_match():
+    def allowed(matches):
+        left = np.arange(0, 10_000, 2)
+        odds = np.select([left < 40, left < 2 * matches], [0.9, 5.0], -5.0)
+        return strength(left, left + 1, odds, np.full(5000, -1.0), np.ones(10_000, int), UNTESTED)
+
+    assert (allowed(matches=5000), allowed(matches=500)) == (1, 0.7)
 
 
 def test_a_few_wrong_merges_by_hand_change_no_other_entity():
