@@ -9,12 +9,13 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks import canonical, cora, curator
+from benchmarks import canonical, check, cora, curator, lists
 from benchmarks.sets import DISTINCT, EVERY, LEDGERS, LOOKUPS, MORE, SEEDS, SETS, PublicSet
 from benchmarks.variations import VARIATIONS, with_planted_copies
 from resolver.clustering.confidence import is_right
@@ -92,6 +93,10 @@ def _same_values(one: Prepared, other: Prepared) -> bool:
     ) and np.array_equal(one.table.record_keys()[one.place], other.table.record_keys()[other.place])
 
 
+def _merged(labels: Ints) -> float:
+    return 100 * float(np.mean(np.bincount(labels)[labels] > 1))
+
+
 def no_answers(trial: Trial) -> Figures:
     """Pairwise F1, and the percentages of confidence and of records in the right entity"""
     baseline = replace(trial.matched, model=trial.matched.model.with_system(System.MENTION_ONLY))
@@ -107,7 +112,7 @@ def no_duplicates(trial: Trial) -> Figures:
     labels, (records, copies) = trial.found.labels, with_planted_copies(trial.table.records)
     after = trial.labels(trial.table.prepared("planted", lambda _: records))
     return {
-        "merged": 100 * float(np.mean(np.bincount(labels)[labels] > 1)),
+        "merged": _merged(labels),
         **trial.calibration(),
         "copies": len(copies),
         "found": int(np.count_nonzero(after[copies[:, 0]] == after[copies[:, 1]])),
@@ -135,6 +140,17 @@ def answers(trial: Trial) -> Figures:
     return figures | {"worst round": float(np.diff(scores).min())}
 
 
+def little_work(trial: Trial) -> Figures:
+    """After a check or 20 answers: the change in F1, or without duplicates the percentage merged"""
+    public, gold = trial.table.public, trial.gold
+    result = check.as_result(trial.table.records, public.settings, trial.found)
+    *_, answered = islice(curator.rounds(trial.matched, gold), 20 // curator.ANSWERS + 1)
+    after = {"check": curator.checked(trial.matched, result, gold, check.RECORDS), "20": answered}
+    if public in DISTINCT:
+        return {name: _merged(it.labels) for name, it in after.items()}
+    return {name: trial.f1(it.labels) - trial.f1(trial.found.labels) for name, it in after.items()}
+
+
 def wrong_answers(trial: Trial) -> Figures:
     """Pairwise F1 after 100 answers, of which some are wrong"""
     *_, misled = curator.rounds(trial.matched, trial.gold, WRONG)
@@ -157,10 +173,16 @@ PARTS = {
     "distinct": Part(no_duplicates, DISTINCT),
     "steadiness": Part(steadiness, SETS + MORE),
     "answers": Part(answers, SETS),
+    "work": Part(little_work, SETS + MORE + DISTINCT),
     "wrong": Part(wrong_answers, SETS),
     "decision": Part(harm, SETS),
 }
-REPORTS: dict[str, Callable[[Path], object]] = {"cora": cora.report, "canonical": canonical.report}
+REPORTS: dict[str, Callable[[Path], object]] = {
+    "cora": cora.report,
+    "canonical": canonical.report,
+    "lists": lists.report,
+    "decided": curator.report_speed,
+}
 GROUPS = {
     "records": [it.name for it in SETS],
     "lookups": [it.name for it in LOOKUPS],
