@@ -25,7 +25,8 @@ class Column:
     @classmethod
     def of(cls, cells: pd.DataFrame, name: str) -> "Column":
         found = pa.chunked_array(pa.array(cells[name].array, TYPE)).dictionary_encode()
-        whole = found.combine_chunks()
+        # pyarrow 23 cannot combine the chunks of a dictionary that has none.
+        whole = found.combine_chunks() if len(found) else pa.array([], TYPE).dictionary_encode()
         return cls(name, whole.indices.to_numpy(), whole.dictionary)
 
     @cached_property
