@@ -34,24 +34,29 @@ def confidence_features(
     in_entity = np.bincount(labels, rows)
     features: Features = {"size": np.minimum(sizes, 50), "rows": rows}
     features["share of the entity"] = rows / in_entity[labels]
-    for kind, pairs in (("links", links), ("merges", merges)):
-        inside = labels[pairs.left] == labels[pairs.right]
-        within, without = pairs.take(np.flatnonzero(inside)), pairs.take(np.flatnonzero(~inside))
+    made, refused = _split(merges, labels)
+    for kind, within, without in (("links", *_split(links, labels)), ("merges", made, refused)):
         features[f"{kind} within: best"] = _best(within, count)
         features[f"{kind} without: best"] = _best(without, count)
         total = np.bincount(labels[within.left], 2 * within.probability, len(in_entity))
         features[f"{kind} within: entity's mean"] = total[labels] / sizes
     weakest, outvoted = np.ones(len(in_entity)), np.zeros(len(in_entity))
-    np.minimum.at(weakest, labels[within.left], within.probability)
+    np.minimum.at(weakest, labels[made.left], made.probability)
     # A missed merge puts a record in the wrong entity only if the other part is as large.
-    ends = labels[np.stack([without.left, without.right])]
+    ends = labels[np.stack([refused.left, refused.right])]
     for own, other in (ends, ends[::-1]):
         larger = np.square(np.minimum(in_entity[other] / in_entity[own], 1))
-        np.maximum.at(outvoted, own, without.probability * larger)
+        np.maximum.at(outvoted, own, refused.probability * larger)
     features["merges within: weakest"] = weakest[labels]
     features["merges without: best with as large a part"] = outvoted[labels]
     features = {name: it.astype(np.float32) for name, it in features.items()}
     return features | {"table: linking": np.broadcast_to(np.float32(is_linking), count)}
+
+
+def _split(pairs: Links, labels: Ints) -> tuple[Links, Links]:
+    """The pairs within an entity, and those between two."""
+    inside = labels[pairs.left] == labels[pairs.right]
+    return pairs.take(np.flatnonzero(inside)), pairs.take(np.flatnonzero(~inside))
 
 
 def _best(links: Links, count: int) -> Floats:
