@@ -6,11 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from resolver.aliases import Dictionary
-from resolver.clustering.features import are_single
 from resolver.core.arrays import Floats
 from resolver.core.progress import silent
 from resolver.core.workers import Threads
-from resolver.feedback.merges import joined, met_by_average_link
 from resolver.matching.comparing.comparisons import CELL
 from resolver.matching.scoring.scored import Evidence
 from resolver.model import Model
@@ -38,8 +36,5 @@ def fingerprint(model: Model) -> dict[str, float]:
         features |= {f"column {at}": it for at, it in enumerate(inputs.columns.T)}
         evidence = Evidence.of(matched.scorer, prepared.by_cosine, workers)
         features |= evidence.context.features(evidence.compared, evidence.scores)
-        met = joined(met_by_average_link(matched.scored.links(), pairs.exclusive))
-        grown = met.take(np.flatnonzero(~are_single(met)))
-        features |= matched.merge_scorer.features.of_clusters(grown)
         found |= {f"{name}: {it}": round(float(np.mean(own)), 4) for it, own in features.items()}
     return found

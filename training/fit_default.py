@@ -24,7 +24,6 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from benchmarks.sets import EVERY, FOLDS, weights_path
-from resolver.clustering.system import System
 from resolver.core.staging import write_text
 from resolver.core.workers import Threads
 from resolver.matching.scoring.network import PairNetwork
@@ -33,8 +32,9 @@ from resolver.matching.scoring.trees import Trees
 from resolver.model import Model
 from resolver.model.pretrained import Pretrained
 from resolver.pipeline.steps import Matched
-from training import fit_merges, fit_pairs
+from training import fit_pairs
 from training.fingerprint import fingerprint
+from training.fit_confidence import fit_confidence
 from training.tables import GENERATED, Table, generated_tables, public_tables
 
 ROOT = Path(__file__).parents[1]
@@ -97,8 +97,8 @@ def fit_trees(
     scores = map(fit_pairs.scores_by, tables, networks)
     evidence = list(map(fit_pairs.evidence_of, tables, scores))
     examples = [fit_pairs.context_examples(*it, seed) for it in zip(tables, evidence, strict=True)]
-    context, none = fit_pairs.fit_context(tables, examples), Trees.none()
-    prior = Pretrained((), context, dict.fromkeys(System, none), none)
+    context = fit_pairs.fit_context(tables, examples)
+    prior = Pretrained((), context, Trees.none())
     matched = [
         Matched(
             table.prepared,
@@ -108,7 +108,7 @@ def fit_trees(
         )
         for table, own, judges in zip(tables, evidence, networks, strict=True)
     ]
-    return fit_merges.fit(tables, matched, seed)
+    return replace(prior, confidence=fit_confidence(tables, matched, seed))
 
 
 def fit(

@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit
 
-from resolver.clustering import shortcuts
 from resolver.clustering.agglomerate import BATCHED, SUREST, Search, agglomerate
 from resolver.clustering.proposals import Proposals, Scorer
-from resolver.clustering.shortcuts import Refusals
 from resolver.constraints import Constraints
 from resolver.constraints.cuts import links_cut
 from resolver.core.arrays import Bools, Floats, Ints, offsets, stable_order
@@ -56,21 +54,13 @@ class Clusterer:
         self, links: Links, floor: float, workers: Workers, tell: Tell, start: Links | None = None
     ) -> Merges:
         """The merges of `start`, and those that follow down to the `floor`."""
-        return self.with_refusals(links, floor, workers, tell, start)[0]
-
-    def with_refusals(
-        self, links: Links, floor: float, workers: Workers, tell: Tell, start: Links | None = None
-    ) -> tuple[Merges, Refusals]:
-        """As a call, with the scores of the merges that were found improbable."""
-        made, refusals = [start or Links.join([])], []
+        made = [start or Links.join([])]
         parts = self._parts(links, made[0])
-        for done, refused in workers.map(_agglomerate, (self.scorer, floor, self.search), parts):
+        for done in workers.map(_agglomerate, (self.scorer, floor, self.search), parts):
             made.append(done)
-            refusals += refused
             tell((len(made) - 1) / len(parts))
         joined = Links.join(made)
-        merges = Merges(joined.left, joined.right, joined.probability, len(self.exclusive))
-        return merges, Refusals.join(refusals)
+        return Merges(joined.left, joined.right, joined.probability, len(self.exclusive))
 
     def joining_odds(self, links: Links, left: Ints, right: Ints, workers: Workers) -> Floats:
         """About the log-odds of the merge that joins each pair; minus infinity if none does."""
@@ -128,7 +118,7 @@ class Clusterer:
                     self.exclusive[rows],
                     Merges(made.left, made.right, made.probability, len(rows)),
                     None if self.agree is None else self.agree[rows],
-                    count > shortcuts.ALL_CORRECTED and len(own) > HUGE_SHARE * len(links),
+                    len(own) > max(HUGE_SHARE * len(links), LEAST_LINKS),
                 )
             )
         return parts
@@ -139,15 +129,12 @@ def _grouped(groups: Ints, count: int) -> Sequence[Ints]:
     return np.split(stable_order(groups), ends)[:count]
 
 
-def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> tuple[Links, list[Refusals]]:
+def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> Links:
     scorer, floor, search = shared
-    refusals = []
 
     def score(proposals: Proposals) -> Floats:
         proposals = replace(proposals, members=part.rows[proposals.members])
-        odds = _on_threads(scorer, proposals) if part.is_huge else scorer(proposals)
-        refusals.append(Refusals.of(proposals, odds))
-        return odds
+        return _on_threads(scorer, proposals) if part.is_huge else scorer(proposals)
 
     merges = agglomerate(
         len(part.rows),
@@ -160,7 +147,7 @@ def _agglomerate(shared: tuple[Scorer, float, Search], part: Part) -> tuple[Link
         search=search,
         start=part.start,
     )
-    return merges.renumbered(part.rows), refusals
+    return merges.renumbered(part.rows)
 
 
 def _on_threads(scorer: Scorer, proposals: Proposals) -> Floats:

@@ -2,11 +2,10 @@
 
 There are four groups: the records of one cluster against those of the other; entity against
 entity; the entities against the records; and the merged entity's own cohesion. `mention-only` has
-the first alone. The default weights name no column, so they read each comparison pooled over the
-columns. A model trained on a table also reads each column's comparisons, under every aggregation.
+the first alone. Training fits a weight to each: to the comparisons pooled over the columns, and to
+each column's own under every aggregation.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,14 +22,11 @@ from resolver.matching.candidates.pairs import searches
 from resolver.matching.comparing.alignment import COSINE, EQUAL
 from resolver.matching.comparing.sketches import overlaps
 from resolver.matching.scoring.scorer import CONTRAST, PairScorer
-from resolver.matching.scoring.trees import Features, Trees
+from resolver.matching.scoring.trees import Features
 
 BY_COLUMN = "column "
 # Bounds on the work for one proposal, however large its clusters are.
 CROSS_PAIRS, DETAILED_CROSS_PAIRS, RECORDS_CHECKED = 4, 16, 4
-PROPOSALS_PER_CHUNK = 8000
-# Where every two records of the clusters have a link this probable, there is nothing to correct.
-PLAIN = 0.95
 # A record should have a link to this many of the other cluster. One that is missing counts as 0.
 EXPECTED_LINKS = 2
 LINKAGE = "links: average, of those expected"
@@ -56,7 +52,7 @@ class MergeFeatures:
         grown = self.of_clusters(proposals.take(np.flatnonzero(~single)))
         spread = np.zeros((len(grown), len(proposals)), dtype=np.float32)
         spread[:, ~single] = np.array(list(grown.values()), dtype=np.float32)
-        pairs = {name: it * single for name, it in _of_pairs(proposals).items()}
+        pairs = {name: it * single for name, it in of_pairs(proposals).items()}
         return pairs | dict(zip(grown, spread, strict=True))
 
     def of_clusters(self, proposals: Proposals) -> Features:
@@ -92,12 +88,15 @@ class MergeFeatures:
 
         The records that match one row of a list need not be like each other.
         """
-        edges, listed = proposals.edges, self._listed_rows(proposals) >= 0
-        sizes = proposals.sizes[np.stack([proposals.left, proposals.right])]
+        edges, sizes = proposals.edges, proposals.sizes[np.stack([proposals.left, proposals.right])]
         expected = sizes.min(axis=0) * np.minimum(sizes.max(axis=0), EXPECTED_LINKS)
         average = edges.total / np.maximum(edges.count, expected)
-        best = listed[proposals.left] | listed[proposals.right]
-        return np.asarray(UNIT * _odds(np.where(best, edges.best, average)), np.float64)
+        return link_odds(np.where(self.are_listed(proposals), edges.best, average))
+
+    def are_listed(self, proposals: Proposals) -> Bools:
+        """Which merges involve a row of the reference."""
+        listed = self._listed_rows(proposals) >= 0
+        return np.asarray(listed[proposals.left] | listed[proposals.right])
 
     def _listed_rows(self, proposals: Proposals) -> Ints:
         """Each cluster's row of the reference, which is also its canonical record; or -1."""
@@ -186,7 +185,7 @@ def _links(proposals: Proposals) -> Features:
         "clusters": np.ones(len(proposals)),
         "smaller size": np.log(np.minimum(small, 20)),
         "larger size": np.log(np.minimum(large, 20)),
-        "links: max": _odds(edges.best),
+        "links: max": link_odds(edges.best) / UNIT,
         "links: coverage": np.minimum(edges.count / (small * np.minimum(large, 6)), 1),
     }
 
@@ -197,12 +196,15 @@ def _aggregated(group: str, run: Ints, scores: Features, count: int) -> Features
     return dict(zip(names, found.T, strict=True))
 
 
-def _odds(probability: Floats) -> Floats:
-    return np.asarray(logit(np.clip(probability, 1e-4, 1 - 1e-4)) / UNIT)
+def link_odds(probability: Floats) -> Floats:
+    return np.asarray(logit(np.clip(probability, 1e-4, 1 - 1e-4)), np.float64)
 
 
-def _of_pairs(proposals: Proposals) -> Features:
-    return {"pair": np.ones(len(proposals)), "pair: log-odds": _odds(proposals.edges.best)}
+def of_pairs(proposals: Proposals) -> Features:
+    return {
+        "pair": np.ones(len(proposals)),
+        "pair: log-odds": link_odds(proposals.edges.best) / UNIT,
+    }
 
 
 def _last_of(proposals: Proposals, chosen: Bools) -> Ints:
@@ -214,35 +216,3 @@ def _last_of(proposals: Proposals, chosen: Bools) -> Ints:
 def are_single(proposals: Proposals) -> Bools:
     """Which proposals join two single records. Every aggregate would repeat their link's score."""
     return np.asarray(proposals.sizes[proposals.left] + proposals.sizes[proposals.right] == 2)
-
-
-def are_plain(proposals: Proposals) -> Bools:
-    """Which proposals join two single records, or records that are all surely linked."""
-    edges, pairs = (
-        proposals.edges,
-        proposals.sizes[proposals.left] * proposals.sizes[proposals.right],
-    )
-    return are_single(proposals) | ((edges.count >= pairs) & (edges.worst >= PLAIN))
-
-
-@dataclass(frozen=True, eq=False)
-class MergeScorer:
-    """Average linkage, corrected by the pretrained trees and by what training adds to them."""
-
-    features: MergeFeatures
-    trees: Trees
-    weights: Mapping[str, float]
-
-    def __call__(self, proposals: Proposals) -> Floats:
-        odds = self.features.linkage(proposals)
-        single, plain = are_single(proposals), are_plain(proposals)
-        odds += single * self._trained(_of_pairs(proposals))
-        described = np.flatnonzero(~(single if self.weights else plain))
-        for start in range(0, len(described), PROPOSALS_PER_CHUNK):
-            chunk = described[start : start + PROPOSALS_PER_CHUNK]
-            features = self.features.of_clusters(proposals.take(chunk))
-            odds[chunk] += ~plain[chunk] * self.trees(features) + self._trained(features)
-        return np.asarray(odds, dtype=np.float64)
-
-    def _trained(self, features: Features) -> Floats | int:
-        return sum(self.weights[it] * features[it] for it in features if it in self.weights)

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from resolver.clustering.system import System
 from resolver.matching.comparing.comparisons import CELL
 from resolver.matching.scoring.context import ContextTrees
 from resolver.matching.scoring.network import Network, PairNetwork
@@ -22,8 +21,6 @@ class Pretrained:
     """Their mean scores a pair by its values, given the table's agreement rates."""
     context: ContextTrees
     """Revises that score by the pair's neighbourhood."""
-    merge: Mapping[System, Trees]
-    """For each system, corrects the average of two clusters' links by their other features."""
     confidence: Trees
 
     @staticmethod
@@ -37,7 +34,6 @@ class Pretrained:
             "measures": list(CELL),
             "evidence": [it.to_dict() for it in self.evidence],
             "context": [it.to_dict() for it in self.context],
-            "merge": {system.value: it.to_dict() for system, it in self.merge.items()},
             "confidence": self.confidence.to_dict(),
         }
 
@@ -46,7 +42,6 @@ class Pretrained:
         return Pretrained(
             tuple(_by_name(PairNetwork.from_dict(it), data["measures"]) for it in data["evidence"]),
             ContextTrees(*map(Trees.from_dict, data["context"])),
-            {System(system): Trees.from_dict(it) for system, it in data["merge"].items()},
             Trees.from_dict(data["confidence"]),
         )
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from resolver.clustering.centroids import Canonicalizer
 from resolver.clustering.cohesion import Cohesion
-from resolver.clustering.features import MergeFeatures, MergeScorer
+from resolver.clustering.features import MergeFeatures
+from resolver.clustering.scoring import MergeScorer
 from resolver.clustering.system import System
 from resolver.constraints.hard_rules import HardRules
 from resolver.core.arrays import Ints
@@ -63,7 +64,7 @@ class FittedTable:
         features = MergeFeatures(
             pairs, canonicalizer, self.cohesion, model.system, exclusive, model.detailed
         )
-        return MergeScorer(features, model.prior.merge[model.system], model.merge)
+        return MergeScorer(features, model.merge)
 
     def dump(self) -> dict[str, bytes]:
         """Blobs by name; those that a new answer does not change are kept apart."""

@@ -10,14 +10,13 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from resolver.clustering import shortcuts
 from resolver.clustering.agglomerate import BATCHED, Search
 from resolver.clustering.clusterer import FLOOR, Clusterer, with_copies
 from resolver.clustering.confidence import confidence, confidence_features, shared_with_copies
 from resolver.clustering.counts import SpellingCounts
 from resolver.clustering.entity_links import entity_links
-from resolver.clustering.features import MergeScorer
 from resolver.clustering.proposals import Edges, Proposals, Scorer
+from resolver.clustering.scoring import MergeScorer
 from resolver.clustering.system import System
 from resolver.constraints import Constraints
 from resolver.constraints.hard_rules import NO_VALUE, disagree, held_values
@@ -62,12 +61,6 @@ class Placing:
     """Whether each of these records is a row of its own. A look-up repeats the known ones."""
 
     @cached_property
-    def _takes_shortcuts(self) -> bool:
-        """Only a run does. A record is placed among known entities alike in any company."""
-        is_run = bool((self.known == NO_VALUE).all())
-        return is_run and shortcuts.are_taken(self.scorer, len(self.known), self.fitted.threshold)
-
-    @cached_property
     def _counted(self) -> tuple[Scored, Scorer]:
         """The pair scores and the merge scorer, revised if the table is one column that repeats."""
         scored, table, unit = (
@@ -75,16 +68,15 @@ class Placing:
             self.scorer.features.canonicalize.table,
             self.fitted.rows_unit,
         )
-        scorer: Scorer = shortcuts.Screened(self.scorer) if self._takes_shortcuts else self.scorer
         if not unit:
-            return scored, scorer
+            return scored, self.scorer
         stored = self.fitted.frequencies.rows[table.value_keys()]
         counts = np.maximum(
             np.where(stored > 1, stored * unit, 1).round(), table.count_values() * self.counts_rows
         )
         spellings = SpellingCounts.of(table, scored.pairs, counts)
         odds = spellings.revised(scored.pairs, scored.odds + scored.shift) - scored.shift
-        return replace(scored, odds=odds), spellings.scorer(scorer)
+        return replace(scored, odds=odds), spellings.scorer(self.scorer)
 
     @cached_property
     def _standing(self) -> tuple[Links, Links]:
@@ -130,10 +122,7 @@ class Placing:
         with stage("joint") as advance:
             cut = agglomerate.cut(links, workers)
             uncut = links.take(~cut) if cut.any() else links
-            merges, refusals = agglomerate.with_refusals(uncut, 0.5, workers, advance)
-        if self._takes_shortcuts:
-            recalling = shortcuts.Recalling(agglomerate.scorer, refusals)
-            agglomerate = replace(agglomerate, scorer=recalling)
+            merges = agglomerate(uncut, 0.5, workers, advance)
         with stage("again") as advance:
             labels, features = merges.labels_at(0), self.scorer.features
             if not len(rows) and features.system is not System.MENTION_ONLY:

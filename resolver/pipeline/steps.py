@@ -10,7 +10,7 @@ from resolver.aliases import Dictionary
 from resolver.clustering.agglomerate import BATCHED, Search
 from resolver.clustering.clusterer import FLOOR, Clusterer
 from resolver.clustering.counts import counts_tell
-from resolver.clustering.features import MergeScorer
+from resolver.clustering.scoring import MergeScorer
 from resolver.clustering.system import System
 from resolver.constraints import Constraints, Origin
 from resolver.constraints.hard_rules import NO_VALUE

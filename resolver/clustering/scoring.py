@@ -1,0 +1,90 @@
+"""The log-odds of a merge: the average of its links, corrected where both clusters are large.
+
+A record keeps only a few candidates. Between large clusters the links are therefore only the most
+similar pairs, and a missing link may just have been crowded out. So such clusters are also compared
+as wholes, each one's records with the other's canonical record.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from resolver.clustering.features import MergeFeatures, are_single, link_odds, of_pairs
+from resolver.clustering.proposals import Proposals
+from resolver.clustering.system import System
+from resolver.core.arrays import Bools, Floats, Ints
+from resolver.matching.scoring.trees import Features
+
+# The links alone decide for a cluster of up to this many records. As many of a larger one are read.
+FEW = 3
+# Records fit the canonical record that was chosen among them better than another, by these
+# log-odds, even within one entity.
+USUAL_LOSS = 1
+# Where every two records of the clusters have a link this probable, there is nothing to correct.
+PLAIN = 0.95
+PROPOSALS_PER_CHUNK = 8000
+
+
+@dataclass(frozen=True, eq=False)
+class MergeScorer:
+    """Scores merges by default, and adds the `weights` of features that training has fitted."""
+
+    features: MergeFeatures
+    weights: Mapping[str, float]
+
+    def __call__(self, proposals: Proposals) -> Floats:
+        odds, single = self.features.linkage(proposals), are_single(proposals)
+        smaller = np.minimum(proposals.sizes[proposals.left], proposals.sizes[proposals.right])
+        settled = _are_plain(proposals) | self.features.are_listed(proposals)
+        share = ~settled * np.maximum(smaller - FEW, 0) / (smaller + 1)
+        for chunk in _chunks(share > 0):
+            odds[chunk] += share[chunk] * (self._as_wholes(proposals.take(chunk)) - odds[chunk])
+        if self.weights:
+            odds += single * self._trained(of_pairs(proposals))
+            for chunk in _chunks(~single):
+                odds[chunk] += self._trained(self.features.of_clusters(proposals.take(chunk)))
+        return odds
+
+    def _as_wholes(self, proposals: Proposals) -> Floats:
+        """Halfway between the links that there are, and what the clusters' values say."""
+        is_baseline = self.features.system is System.MENTION_ONLY
+        values = self._by_records(proposals) if is_baseline else self._by_entities(proposals)
+        return (link_odds(proposals.edges.total / proposals.edges.count) + values) / 2
+
+    def _by_records(self, proposals: Proposals) -> Floats:
+        _, left, right = proposals.cross_pairs(2 * FEW)
+        odds = self.features.scorer.odds(left, right)
+        return np.asarray(odds.reshape(-1, 2 * FEW).mean(axis=1))
+
+    def _by_entities(self, proposals: Proposals) -> Floats:
+        """How well records fit the other canonical record, less what they lose beside their own."""
+        canonicalize = self.features.canonicalize
+        clusters, sides = np.unique([proposals.left, proposals.right], return_inverse=True)
+        entities = canonicalize(
+            *proposals.records(clusters, canonicalize.most_records), len(clusters)
+        )
+        codes = np.vstack([entities, canonicalize.table.codes[proposals.records(clusters, FEW)[1]]])
+
+        def fit(entity: Ints, cluster: Ints) -> Floats:
+            records = len(clusters) + FEW * cluster.reshape(-1, 1) + np.arange(FEW)
+            odds = self.features.scorer.odds(entity.repeat(FEW), records.ravel(), codes)
+            return np.asarray(odds.reshape(*cluster.shape, FEW).mean(axis=-1))
+
+        each = np.arange(len(clusters))
+        own, other = fit(each, each)[sides], fit(sides[::-1], sides)
+        loss = np.maximum((own - other).min(axis=0), 0)
+        return np.asarray(other.mean(axis=0) - loss + USUAL_LOSS)
+
+    def _trained(self, features: Features) -> Floats | int:
+        return sum(self.weights[it] * features[it] for it in features if it in self.weights)
+
+
+def _are_plain(proposals: Proposals) -> Bools:
+    pairs = proposals.sizes[proposals.left] * proposals.sizes[proposals.right]
+    return np.asarray((proposals.edges.count >= pairs) & (proposals.edges.worst >= PLAIN))
+
+
+def _chunks(chosen: Bools) -> list[Ints]:
+    which, step = np.flatnonzero(chosen), PROPOSALS_PER_CHUNK
+    return [which[start : start + step] for start in range(0, len(which), step)]
