@@ -9,11 +9,10 @@ from time import perf_counter
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from resolver.aliases import Dictionary
 from resolver.canonical import Canonical, canonicalize, fit_rules
-from resolver.canonical.results import TABLES, Results, tables_of
+from resolver.canonical.results import TABLES, Results, entity_ids, tables_of
 from resolver.constraints.causes import joining_rule, parting_rule
 from resolver.constraints.clashes import clash_notes
 from resolver.core.memory import release_unused
@@ -56,11 +55,10 @@ class Result:
     def tables(self) -> Results:
         """All the result tables; each is also an attribute of this result."""
         if self.previous is None:
-            numbers = pa.array(np.arange(1, self.canonical.entities.count + 1)).cast(TYPE)
-            entity_ids = pc.binary_replace_slice(numbers, 0, 0, "e")
+            ids = entity_ids(np.arange(1, self.canonical.entities.count + 1))
         else:
-            entity_ids = pa.array(self.previous.ids(self.canonical.entities.labels), TYPE)
-        return Results(self.canonical, entity_ids, self.resolution.confidence, self.settings)
+            ids = pa.array(self.previous.ids(self.canonical.entities.labels), TYPE)
+        return Results(self.canonical, ids, self.resolution.confidence, self.settings)
 
     @cached_property
     def changes(self) -> pd.DataFrame:
@@ -96,6 +94,15 @@ class Result:
             else []
         )
         return *party, *self.resolution.notes, *kept, *unknown, *advice
+
+    @property
+    def advice(self) -> tuple[str, ...]:
+        """For the command line: an option that the result itself suggests."""
+        if self.resolution.suggest_one_per_source and not self.suggestion:
+            return (
+                "No source seems to list an entity twice. If that is so, add --one-per-source.",
+            )
+        return ()
 
     @property
     def entity_columns(self) -> list[str]:

@@ -40,7 +40,7 @@ SHARES = {
     "things": 10,
     "varied": 5,
     "households": 10,
-    "contacts": 4,
+    "contacts": 7,
     "look-alikes": 10,
     "spellings": 6,
     "noisy copies": 7,

@@ -69,6 +69,10 @@ def tidy(source: Labelled, dice: Random) -> Labelled:
     cells = cells[(cells[naming] != "").all(axis=1)].drop_duplicates(naming or None)
     cells = cells[_are_unlike(cells[naming[0]])] if naming else cells
     keys = [it for it in varied if kinds[it] in (Kind.CODE, Kind.NUMBER) and dice.random() < 0.75]
+    if naming and kinds[naming[0]] is Kind.ADDRESS:
+        # With one name and phone, another house number would be a move and no look-alike.
+        cells = cells.drop(columns=[it for it in kinds if kinds[it] is Kind.EMAIL])
+        keys += [it for it in kinds if kinds[it] is Kind.PHONE]
     if naming and dice.random() < 0.25:
         width = dice.choice([6, 8, 10])
         keys.append(dice.choice(["number", "code", "ref"]))

@@ -1,10 +1,11 @@
 """The sentences that go with a result about its amounts and its repeated lines."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from shlex import quote
 
 from resolver.canonical.rules import Rules
-from resolver.core.wording import counted, quoted
+from resolver.core.wording import counted, listed, quoted
 from resolver.tables.header_parts import adds_up
 from resolver.tables.normalising.column_profile import ColumnProfile
 
@@ -34,6 +35,15 @@ def amount_notes(profiles: Iterable[ColumnProfile], summed: Collection[str]) -> 
         for it in amounts
         if it.name in summed and (it.side_column or it.debit_negative)
     ]
+
+
+def left_out_notes(counts: Counter[str], rules: Rules) -> list[str]:
+    """The notes on entities that have this many other values in each column."""
+    most = sorted(counts, key=lambda it: (-counts[it], it))
+    where = listed([f"{counts[it]:,} in {quoted(it)}" for it in most])
+    total = counted(counts.total(), "value")
+    said = f"The entities' rows leave out {total}: {where}. See other_values."
+    return [*unsummed_notes(counts, rules), said] if counts else []
 
 
 def unsummed_notes(with_other_values: Iterable[str], rules: Rules) -> list[str]:

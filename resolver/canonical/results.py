@@ -14,13 +14,12 @@ import pyarrow.compute as pc
 from resolver.canonical.choose import Canonical, CanonicalTexts, unshown_columns
 from resolver.canonical.events import repeated_lines
 from resolver.canonical.matched_rows import Sides, list_rows, matched_frame
-from resolver.canonical.notes import amount_notes, repeat_notes, unsummed_notes
+from resolver.canonical.notes import amount_notes, left_out_notes, repeat_notes
 from resolver.canonical.other_values import OtherValues, other_values
 from resolver.canonical.rules import Rules
 from resolver.canonical.totals import entity_names, finished, totals_frame
 from resolver.core.arrays import Bools, Floats, Ints, Strings
 from resolver.core.threads import map_columns
-from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
 from resolver.settings import Settings
 from resolver.tables.lining_up import is_grouped, spelled_column
@@ -186,18 +185,13 @@ class Results(Piece):
 
     def notes(self) -> list[str]:
         """What the entities' rows leave out."""
-        counts = Counter(self.other_values.attributes.tolist())
-        notes = [*self._canonical.notes, *unsummed_notes(counts, self._canonical.chosen_by)]
+        notes = list(self._canonical.notes)
         if self.shape.grouped:
             notes += repeat_notes(len(self.table("repeats")))
             profiles = self._canonical.entities.profiles.values()
             notes += amount_notes(profiles, self._canonical.sums)
-        if counts:
-            most = sorted(counts, key=lambda it: (-counts[it], it))
-            where = listed([f"{counts[it]:,} in {quoted(it)}" for it in most])
-            total = counted(counts.total(), "value")
-            notes.append(f"The entities' rows leave out {total}: {where}. See other_values.")
-        return notes
+        counts = Counter(self.other_values.attributes.tolist())
+        return notes + left_out_notes(counts, self._canonical.chosen_by)
 
 
 @dataclass(frozen=True)
@@ -220,6 +214,10 @@ class ResultTable:
             yield from map(self.build, pieces)
         else:
             yield self.total(pd.concat(map(self.build, pieces), ignore_index=True), shape)
+
+
+def entity_ids(numbers: Ints) -> pa.Array:
+    return pc.binary_replace_slice(pa.array(numbers).cast(TYPE), 0, 0, "e")
 
 
 def tables_of(shape: Shape) -> list[str]:

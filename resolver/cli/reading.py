@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from resolver.cli.console import note
 from resolver.cli.run_options import RunOptions
@@ -12,11 +14,15 @@ from resolver.constraints.sources import check_sources
 from resolver.core.headers import match_column, name_key
 from resolver.core.wording import listed, quoted
 from resolver.errors import InputError
+from resolver.partitions.choice import is_for_partitions
 from resolver.settings import Settings
 from resolver.tables.profile import NOTHING_COMPARED
-from resolver.tables.reading import read_tables, source_labels, to_records
+from resolver.tables.reading import parquet, read_tables, source_labels, to_records
 from resolver.tables.records import Records
 from resolver.tables.table import ReadOptions, Table
+
+if TYPE_CHECKING:
+    from resolver.partitions.pieces import InParquet
 
 
 def read_sources(
@@ -39,6 +45,23 @@ def read_run(
     if how.one_per_source and records.sources is None:
         raise InputError("--one-per-source needs sources: give several files, or --source.")
     return tables, records, settings
+
+
+def list_large_parquet(
+    files: Files, how: RunOptions
+) -> tuple["InParquet", Records, Settings] | None:
+    """If the input is one Parquet table for partitions: its files, first records and settings."""
+    if len(files) > 1 or not isinstance(path := files[0], Path):
+        return None
+    stretches = parquet.list_parquet(path, is_limited=how.scheduler is None)
+    if not is_for_partitions(sum(len(it.rows) for it in stretches), how.settings):
+        return None
+    from resolver.partitions.pieces import InParquet
+
+    table = InParquet(str(path), parquet.columns_of(stretches), stretches)
+    head = parquet.read_stretches(table.name, table.columns, next(table.pieces(1)).stretches)
+    records, settings = _records([head], how.id, how.source, how.settings)
+    return replace(table, id=records.id_column, source=records.source_column), records, settings
 
 
 def _records(

@@ -1,5 +1,7 @@
 """Write a result's tables, for `resolver resolve` and `resolver canonicalize`."""
 
+from typing import TYPE_CHECKING
+
 import pandas as pd
 
 from resolver.canonical.results import Results, tables_of
@@ -13,11 +15,14 @@ from resolver.tables.writing.destinations import Destination, ToFolder
 from resolver.tables.writing.files import SHEET_ROWS, Frames
 from resolver.tables.writing.formats import RESULTS, Format
 
+if TYPE_CHECKING:
+    from resolver.partitions.outputs import PartitionedResults
+
 _SOURCES_LISTED = 10
 
 
 def write_results(
-    results: Results,
+    results: "Results | PartitionedResults",
     out: Destination,
     inputs: Inputs,
     changes: pd.DataFrame | None = None,
@@ -28,10 +33,10 @@ def write_results(
     A command fails if a required table cannot be written. Any other file is left out with a note,
     so that `resolver resolve cleaned.csv --out .` works and keeps its input.
     """
-    release_unused(len(results.records))
     tables, notes = dict[str, Frames](), results.notes()
-    results.canonical.entities.release()
-    release_unused(len(results.records))
+    if isinstance(results, Results):
+        results.canonical.entities.release()
+        release_unused(len(results.records))
     for name in tables_of(results.shape):
         if name not in RESULTS and isinstance(out, ToFolder):
             try:
@@ -55,7 +60,7 @@ def write_results(
     return notes
 
 
-def _source_lines(results: Results) -> list[str]:
+def _source_lines(results: "Results | PartitionedResults") -> list[str]:
     *each, whole = results.table("source_counts").to_numpy().tolist()
     lines = [
         f"Source {quoted(name)}: {counted(records, 'record')}, {counted(repeats, 'duplicate')} "

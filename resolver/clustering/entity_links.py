@@ -27,7 +27,9 @@ def entity_links(
     """New links that the canonical records of entities propose, between their first records."""
     table, pair_scorer = features.canonicalize.table, features.scorer
     sizes = np.bincount(labels)
-    least = max(LEAST_SIZE_AGAIN, np.sort(sizes)[::-1][MOST_AGAIN:].max(initial=0) + 1)
+    least = max(
+        LEAST_SIZE_AGAIN, np.sort(sizes)[::-1][int(MOST_AGAIN * table.share) :].max(initial=0) + 1
+    )
     # Two entities that each hold over half of the exclusive sources must share one.
     sources = len(np.unique(exclusive[exclusive >= 0]))
     held = np.bincount(labels, exclusive >= 0, len(sizes))

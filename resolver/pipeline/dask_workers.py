@@ -16,17 +16,21 @@ _SECONDS_BETWEEN_LOOKS = 1
 
 
 @dataclass(frozen=True, eq=False)
-class _Sealed:
+class Sealed:
     """Keeps Dask from looking for tasks and keys inside our data."""
 
     content: Any
 
 
-def _same(sealed: _Sealed) -> _Sealed:
+def _same(sealed: Sealed) -> Sealed:
     return sealed
 
 
-def _work(work: Callable[[Any, Any], Any], shared: _Sealed, task: _Sealed) -> Any:
+def _nothing(result: Any) -> None:
+    pass
+
+
+def _work(work: Callable[[Any, Any], Any], shared: Sealed, task: Sealed) -> Any:
     threadpool_limits(1, user_api="blas")
     return work(shared.content, task.content)
 
@@ -35,12 +39,12 @@ class DaskWorkers:
     """Sends a stage's shared data once, and its tasks one by one."""
 
     def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address = client, address
+        self.client, self._address = client, address
 
     def wait_for_one(self) -> None:
         """Raise an error if the scheduler has no worker, and none joins in time."""
         try:
-            self._client.wait_for_workers(1, timeout=SECONDS_FOR_WORKERS)
+            self.client.wait_for_workers(1, timeout=SECONDS_FOR_WORKERS)
         except TimeoutError:
             raise ResolverError(
                 f"The scheduler at {self._address} has no workers. Start one with "
@@ -52,17 +56,23 @@ class DaskWorkers:
     ) -> Iterator[Done]:
         if not tasks:
             return
-        # As a task's result, not scattered: scattered data dies with the worker that holds it,
-        # while the scheduler can run a task again.
-        held = self._client.submit(_same, _Sealed(shared), pure=False)
-        futures = [self._client.submit(_work, work, held, _Sealed(it), pure=False) for it in tasks]
+        held = self.share(shared)
+        futures = [self.client.submit(_work, work, held, Sealed(it), pure=False) for it in tasks]
         try:
             while futures:
-                yield self._result(futures.pop(0))
+                yield self.result(futures.pop(0))
         finally:
-            self._client.cancel(futures)
+            self.client.cancel(futures)
 
-    def _result(self, future: Any) -> Any:
+    def share(self, data: Any) -> Any:
+        """A future of sealed data that many tasks read.
+
+        It is a task's result, and not scattered: scattered data dies with the worker that holds it,
+        while the scheduler can run a task again.
+        """
+        return self.client.submit(_same, Sealed(data), pure=False)
+
+    def result(self, future: Any) -> Any:
         """Dask itself would wait for ever after the last worker has left."""
         while True:
             with suppress(TimeoutError):
@@ -70,6 +80,10 @@ class DaskWorkers:
             if future.status == "error":  # The timeout may be the task's own.
                 return future.result()
             self.wait_for_one()
+
+    def wait(self, future: Any) -> None:
+        """As `result`, but the result stays on its worker."""
+        self.result(self.client.submit(_nothing, future, pure=False))
 
 
 @contextmanager

@@ -83,7 +83,7 @@ def prepare(
     with stage("profile"):
         settings = settings.for_columns(records.cells.columns)
         check_sources(records, settings)
-        profiles, ordered = _relevant(records, settings)
+        profiles, ordered = relevant(records, settings)
         records.release()
     return prepare_profiled(records, settings, profiles, aliases, workers, stage, ordered)
 
@@ -136,7 +136,7 @@ def prepare_profiled(
     return prepared
 
 
-def _relevant(
+def relevant(
     records: Records, settings: Settings
 ) -> tuple[tuple[ColumnProfile, ...], tuple[Ints, Encoded]]:
     """The profiles without the columns that describe only a row, and the records in order."""

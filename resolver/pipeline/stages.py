@@ -1,6 +1,6 @@
 """The stages of a run, for reporting progress and time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from time import perf_counter
 
@@ -26,18 +26,20 @@ class Stages:
     Before each stage of a run over many `rows`, it hands freed memory back.
     """
 
-    def __init__(self, progress: Progress, rows: int = 0) -> None:
+    def __init__(
+        self, progress: Progress, rows: int = 0, stages: Mapping[str, tuple[str, float]] = STAGES
+    ) -> None:
         self.seconds: dict[str, float] = {}
-        self._progress, self._rows = progress, rows
+        self._progress, self._rows, self._stages = progress, rows, stages
         self._done = 0.0
 
     @contextmanager
     def __call__(self, name: str) -> Iterator[Callable[[float], None]]:
         """Run a stage, which may report the share of itself that is done."""
-        (words, share), began = STAGES[name], perf_counter()
+        (words, share), began = self._stages[name], perf_counter()
 
         def advance(done: float) -> None:
-            self._progress(words, min(self._done + share * done, 1))
+            self._progress(words, min(self._done + share * min(done, 1), 1))
 
         release_unused(self._rows)
         advance(0)

@@ -3,7 +3,7 @@
 Every sample is drawn by a hash of the values, so the order of rows and columns changes nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from statistics import median
 
@@ -39,7 +39,14 @@ from resolver.tables.records import Records
 from resolver.tables.references.columns import are_references, is_tag
 from resolver.tables.texts import matches
 
-__all__ = ["ColumnProfile", "check_compared", "check_totals", "profile", "without_guessed_party"]
+__all__ = [
+    "ColumnProfile",
+    "check_compared",
+    "check_preferred_sources",
+    "check_totals",
+    "profile",
+    "without_guessed_party",
+]
 
 NOTHING_COMPARED = "No column is compared, so no records could match. Compare at least one."
 CARRIED = "Carried along, not compared."
@@ -56,7 +63,8 @@ LISTED_VALUES = 20_000
 def profile(records: Records, settings: Settings | None = None) -> tuple[ColumnProfile, ...]:
     """One profile per attribute: the user's settings where there are any, and guesses elsewhere."""
     settings = (settings or Settings()).for_columns(records.cells.columns)
-    _check_sources(records, settings)
+    if records.share == 1:
+        check_preferred_sources(() if records.sources is None else records.sources, settings)
     pairs = paired_columns(records, settings)
     for name in {*settings.only, *(settings.other_names or ())} - set(records.attributes):
         raise InputError(f"Column {quoted(name)} is the id or the source, and cannot be compared.")
@@ -152,11 +160,11 @@ def _with_sets(profiles: Sequence[ColumnProfile]) -> tuple[ColumnProfile, ...]:
     return tuple(found.values())
 
 
-def _check_sources(records: Records, settings: Settings) -> None:
+def check_preferred_sources(sources: Iterable[str], settings: Settings) -> None:
     """Refuse a misspelt preferred source now, and not after the table has been resolved."""
     for name, column in settings.columns.items():
         if column.rule is Rule.PREFERRED_SOURCE and column.sources:
-            known = sorted(set(() if records.sources is None else records.sources) - {""})
+            known = sorted(set(sources) - {""})
             wanted = {source.strip().casefold() for source in column.sources}
             if wanted.isdisjoint(source.strip().casefold() for source in known):
                 raise InputError(
@@ -204,7 +212,7 @@ def _guess(column: Column, sample: Sequence[str], records: Records) -> Guess:
         may_count = all(len(value.split()) <= 2 for value in sample)
     elif guess.kind is Kind.DATE:  # A long run of numbers near 2000 only looks like years.
         may_count = len(sample) > 100 and all(map(str.isdigit, sample))
-    reason = row_id_reason(column, records.sources, may_count) if sample else None
+    reason = row_id_reason(column, records.sources, may_count, records.share) if sample else None
     return Guess(Kind.ROW_ID, reason) if reason else guess
 
 

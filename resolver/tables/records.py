@@ -44,6 +44,8 @@ class Records:
     source_column: str | None = None
     other_ids: tuple[str, ...] = ()
     """The id columns of later files that do not use the first file's."""
+    share: float = 1
+    """The share of their table that these records are, where they stand for a larger one."""
 
     @classmethod
     def from_frame(

@@ -64,7 +64,9 @@ def _neighbours(
     def nearest(asking: Bools, across: bool, nearest_only: bool = False) -> list[Found]:
         tasks = min(-(-asking.sum() // RECORDS_PER_TASK), MOST_TASKS)
         chunks = np.array_split(np.flatnonzero(asking), tasks) if tasks else []
-        found = workers.map(search, index, [Query(it, across, nearest_only) for it in chunks])
+        found = workers.map(
+            search, index, [Query(it, across, nearest_only, table.share) for it in chunks]
+        )
         return [(owner[left], owner[right], cosine) for left, right, cosine in found]
 
     repeated = records[(copies.sizes[records] > 1) & (exclusive[records] < 0)].astype(np.int32)

@@ -136,7 +136,7 @@ def _trigram_keys(table: Encoded, weights: Weights) -> tuple[Ints, Hashes]:
     bounds = weights.bounds
     lengths = np.append(np.minimum(np.diff(bounds) - 1, 100), 0)
     needs = lengths.astype(np.uint8)[table.codes].sum(axis=1, dtype=np.int64)
-    served = np.sort(needs)[np.cumsum(np.sort(needs)) <= TRIGRAM_KEYS]
+    served = np.sort(needs)[np.cumsum(np.sort(needs)) <= TRIGRAM_KEYS * table.share]
     chosen = np.flatnonzero(needs <= served.max(initial=0))[: 2 * len(served)]
     rows, values = table.take(chosen).cells()
     run, place = expand(lengths[values])

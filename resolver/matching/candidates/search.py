@@ -52,6 +52,8 @@ class Query(NamedTuple):
     across: bool
     """Whether to search the records whose `exclusive` is not the row's, or those whose is."""
     nearest_only: bool = False
+    share: float = 1
+    """The share of its table that the index holds."""
 
 
 def least_cosine(place: Ints, best: Floats, across: Bools | bool) -> Floats:
@@ -63,7 +65,7 @@ def least_cosine(place: Ints, best: Floats, across: Bools | bool) -> Floats:
 
 def search(within: Index, query: Query) -> Found:
     """The nearest records of each row of the query, as (record, neighbour, cosine)."""
-    rows, count = query.rows, len(within.exclusive)
+    rows, count = query.rows, len(within.exclusive) / query.share
     visits = int(np.clip(VISITS // count, LEAST_VISITS, MOST_VISITS))
     width = int(np.clip(COSINES // count, LEAST_COSINES, MOST_COSINES))
     if query.nearest_only:

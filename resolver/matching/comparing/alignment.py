@@ -288,15 +288,16 @@ def _tell_apart(
 ) -> None:
     """Describe the words that are not equal, so that a difference can be told from a slip.
 
-    A slip is rare. A difference recurs, takes turns with other words, or is a serial number.
+    A slip is rare. A difference recurs, takes turns with other words, or is a serial number in a
+    frame that is mostly the same.
     """
-    framed = False
+    frame = 0
     for side in range(2):
         short = numerals = slip = unmatched = turns = unequal = 0.0
         for i in range(count[side]):
             word, worth = begin[side] + i, credit[side, i]
             if worth == 1:
-                framed |= values.word_digits[word] == 0
+                frame += values.word_digits[word] == 0
                 continue
             unequal, turns = unequal + 1, max(turns, weights.turns[word])
             if _is_numeral(values, word):
@@ -304,6 +305,8 @@ def _tell_apart(
                 out[NUMBER_NEARLY_MATCHED] = max(out[NUMBER_NEARLY_MATCHED], worth)
             elif values.gaps[word + 1] - values.gaps[word] <= 4 and weights.word[word] > 0.5:
                 short = max(short, 1 - worth / 2)
+            else:
+                frame -= worth == 0
             if worth:
                 slip = max(slip, weights.recurs[word])
             else:
@@ -315,7 +318,7 @@ def _tell_apart(
         out[SLIP_RECURS] = min(out[SLIP_RECURS], slip) if side else slip
         out[WORDS_UNEQUAL] = max(out[WORDS_UNEQUAL], min(unequal, 6.0) / 3)
     serial = out[NUMERALS_IN_CONFLICT] > 0 or out[SHORT_WORDS_IN_CONFLICT] == 1
-    out[SERIAL_CONFLICT] = framed and serial
+    out[SERIAL_CONFLICT] = frame > 0 and serial
 
 
 @inner

@@ -115,6 +115,7 @@ class Comparer:
         _complete(weights, low, high, NEARER, distinct, level, shared)
         cells = np.empty((len(pair), len(CELL)), dtype=np.float32)
         _spread(distinct, found, pair, column, which, LEAST_FOUND, cells)
+        self._drop_far_house_numbers(pair, column, level[which], cells)
         scaled = np.log1p(sides / 4)
         scaled[:, :, trigrams.COVERED] = sides[:, :, trigrams.COVERED]
         whole = np.hstack([cosine[:, None], np.minimum(*scaled), np.maximum(*scaled)])
@@ -144,6 +145,15 @@ class Comparer:
         # A sign is no typing error: a refund is as unlike its charge as any other amount is.
         opposite = which[(pairs.one * pairs.other < 0) & ~is_date]
         cells[opposite[:, None], _ALIKE_AS_TEXT], cells[opposite, alignment.CONFLICT] = 0, 1
+
+    def _drop_far_house_numbers(self, pair: Ints, column: Ints, level: Ints, cells: Floats) -> None:
+        """Another house number marks a neighbour, but in another town only another address."""
+        kinds = np.array([it.kind for it in self.table.profiles], dtype=object)
+        is_address = kinds == Kind.ADDRESS
+        if is_address.any():
+            places = (is_address | (kinds == Kind.CATEGORY) | (kinds == Kind.TEXT))[column]
+            far = np.bincount(pair, places & (level == UNLIKE)) > 0
+            cells[far[pair] & is_address[column], alignment.SERIAL_CONFLICT] = 0
 
     def _tell_given_names_apart(self, low: Ints, high: Ints, column: Ints, cells: Floats) -> None:
         """Two unrelated given names are not alike: Jack is no misspelling of James."""

@@ -47,6 +47,8 @@ class Encoded:
     """For a name that ends in Sr, Jr or the like, a number for that; else -1."""
     spellings: Spellings | None
     """None where every cell holds one value, in ASCII."""
+    share: float
+    """As `Records.share`. The limits on work are for the whole table."""
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -134,6 +136,7 @@ def encode(records: Records, profiles: Sequence[ColumnProfile]) -> Encoded:
         np.concatenate([np.empty(0), *(_numbers(*it) for it in kinds)]),
         np.concatenate([np.empty(0, np.int8), *(_generations(*it) for it in kinds)]),
         Spellings.join([it for _, _, it in columns], counts),
+        records.share,
     )
 
 

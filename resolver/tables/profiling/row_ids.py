@@ -39,8 +39,13 @@ _LONGEST_CODE = 40
 _MORE_ALIKE = 0.15
 
 
-def row_id_reason(column: Column, sources: Strings | None, may_count: bool) -> str | None:
-    """Why this column only identifies rows, or None. `may_count`: it holds numbers or codes."""
+def row_id_reason(
+    column: Column, sources: Strings | None, may_count: bool, share: float
+) -> str | None:
+    """Why this column only identifies rows, or None. `may_count`: it holds numbers or codes.
+
+    Its rows are this `share` of the table's.
+    """
     rows = int(column.counts.sum())
     if rows < 2 or rows < 0.8 * len(column.codes):
         return None
@@ -57,7 +62,7 @@ def row_id_reason(column: Column, sources: Strings | None, may_count: bool) -> s
         return "The header says id, and no value repeats."
     if all(_UUID.fullmatch(value) for value in column.sample(20)):
         return "The values are random ids, and none repeats."
-    if may_count and _is_running(column.values[column.counts > 0]):
+    if may_count and _is_running(column.values[column.counts > 0], share):
         return "The values are running numbers."
     return None
 
@@ -71,11 +76,11 @@ def _counters(values: Strings) -> pd.DataFrame | None:
     return frame.assign(number=pc.cast(parts.field("number"), pa.int64()).to_numpy())
 
 
-def _is_running(values: Strings) -> bool:
+def _is_running(values: Strings, share: float = 1) -> bool:
     if (counters := _counters(values)) is None:
         return False
     series = counters.groupby(["prefix", "suffix"])["number"].agg(["min", "max"])
-    spread = (series["max"] - series["min"] + 1).sum() / len(values)
+    spread = (series["max"] - series["min"] + 1).sum() / len(values) * share
     if len(values) < 8:  # Too few to tell a counter from ages, unless it starts as one does.
         return bool(len(series) == 1 and spread == 1 and series["min"].iloc[0] % 100 <= 1)
     allowed = _MOST_SPREAD if len(values) >= 30 else 1.3

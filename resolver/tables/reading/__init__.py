@@ -92,7 +92,7 @@ def _read_members(members: Iterable[Input], options: ReadOptions) -> Iterator[Ta
 
 def _read_one(source: Input, options: ReadOptions) -> Table:
     start = source.read(not_tables.SIGNATURE_BYTES)
-    if start.startswith(parquet.SIGNATURE) and not start[:8].decode("latin-1").isprintable():
+    if parquet.is_parquet(start):
         return parquet.read_parquet(source)
     if start.startswith(workbook.SIGNATURES):
         return workbook.read_workbook(source, options)

@@ -50,6 +50,10 @@ class Input:
         return self.content if isinstance(self.content, Path) else Path(self.name)
 
     @property
+    def size(self) -> int:
+        return len(self.content) if isinstance(self.content, bytes) else self.path.stat().st_size
+
+    @property
     def is_folder(self) -> bool:
         return isinstance(self.content, Path) and self.content.is_dir()
 
@@ -63,8 +67,9 @@ def opened(file: File) -> Iterator[Input]:
         if isinstance(content, Path) and content.is_fifo():  # It can be read only once.
             with content.open("rb") as stream:
                 content = b"".join(_blocks_within_limit(stream, name))
-        check_size(name, len(content) if isinstance(content, bytes) else content.stat().st_size)
-        yield Input(name, content)
+        source = Input(name, content)
+        check_size(name, source.size)
+        yield source
     except FileNotFoundError as error:
         raise InputError(f"{name}: there is no such file.") from error
     except OSError as error:

@@ -1,9 +1,13 @@
 """Parquet files, and folders of them as Dask and Spark write."""
 
 import json
+import os
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -30,9 +34,34 @@ _LOGS = {"_delta_log": "a Delta Lake", ".hoodie": "a Hudi"}
 _ROW_LABELS = "__index_level_"  # The unnamed index of the pandas frame that was saved.
 
 
+@dataclass(frozen=True)
+class Stretch:
+    """Some rows of one file, and the columns that its folders stand for."""
+
+    part: Input
+    keys: dict[str, str]
+    rows: range
+
+
 def read_parquet(source: Input) -> Table:
     """The table in a file, or in all the files of a folder in the order of their names."""
     return read_parts(source.name, _parts(source.path) if source.is_folder else [source])
+
+
+def list_parquet(path: Path, is_limited: bool) -> list[Stretch]:
+    """The files that `read_parquet` would read, or none if this is no Parquet."""
+    source = Input(str(path), path)
+    if source.is_folder:
+        stretches = _stretches(source.name, _parts(path), is_limited)
+    elif path.is_file() and os.access(path, os.R_OK) and is_parquet(source.read(8)):
+        stretches = _stretches(source.name, [source], is_limited)
+    else:
+        return []
+    return [replace(it, part=Input(it.part.name, it.part.path.absolute())) for it in stretches]
+
+
+def is_parquet(start: bytes) -> bool:
+    return start.startswith(SIGNATURE) and not start[:8].decode("latin-1").isprintable()
 
 
 def folder_of(name: str) -> str | None:
@@ -45,25 +74,46 @@ def folder_of(name: str) -> str | None:
 
 def read_parts(name: str, parts: Sequence[Input]) -> Table:
     """One table from a file, or from the files under the folder `name`."""
-    # Shorter names first, so that part.2 comes before part.10.
-    parts = sorted(parts, key=lambda it: (it.path.parent, len(it.path.name), it.path.name))
-    rows = size = 0
-    for part in parts:
-        with _opened(part) as file:
-            metadata = file.metadata
-            rows += metadata.num_rows
-            limits.check_shape(name, rows, len(file.schema_arrow))
-            groups = range(metadata.num_row_groups)
-            size += sum(metadata.row_group(at).total_byte_size for at in groups)
-    check_unpacked(name, size)
-
     tables, size = [], 0
-    for part in parts:
-        keys = _partition_keys(part.path.relative_to(name)) if part.name != name else {}
-        for table in _batches(part, keys):
+    for stretch in _stretches(name, parts, is_limited=True):
+        for table in _batches(stretch):
             size += table.nbytes
             check_unpacked(name, size)
             tables.append(table)
+    return _joined(name, tables)
+
+
+def columns_of(stretches: Sequence[Stretch]) -> list[str]:
+    """The columns of all these files, in the order in which they first come."""
+    heads = (next(_batches(replace(it, rows=range(0)))) for it in stretches)
+    return list(dict.fromkeys(name for head in heads for name in head.column_names))
+
+
+def read_stretches(name: str, columns: Sequence[str], stretches: Sequence[Stretch]) -> Table:
+    """Some rows of a table that has these columns."""
+    head = pa.table({it: pa.array([], pa.large_string()) for it in columns})
+    return _joined(name, [head, *(table for it in stretches for table in _batches(it))])
+
+
+def _stretches(name: str, parts: Sequence[Input], is_limited: bool) -> list[Stretch]:
+    if is_limited:
+        check_size(name, sum(it.size for it in parts))
+    found, rows, size = [], 0, 0
+    # Shorter names first, so that part.2 comes before part.10.
+    for part in sorted(parts, key=lambda it: (it.path.parent, len(it.path.name), it.path.name)):
+        with _opened(part) as file:
+            metadata = file.metadata
+            rows += metadata.num_rows
+            limits.check_shape(name, rows * is_limited, len(file.schema_arrow))
+            groups = range(metadata.num_row_groups)
+            size += sum(metadata.row_group(at).total_byte_size for at in groups)
+        keys = _partition_keys(part.path.relative_to(name)) if part.name != name else {}
+        found.append(Stretch(part, keys, range(metadata.num_rows)))
+    check_unpacked(name, size * is_limited)
+    return found
+
+
+def _joined(name: str, tables: Sequence[pa.Table]) -> Table:
     whole = pa.concat_tables(tables, promote_options="default")
     if not whole.num_columns:
         raise InputError(f"{name} is empty.")
@@ -101,7 +151,6 @@ def _parts(folder: Path) -> list[Input]:
     ]
     if not paths:
         raise InputError(f"{folder} is a folder with no Parquet files. Name the files to read.")
-    check_size(str(folder), sum(path.stat().st_size for path in paths))
     return [Input(str(path), path) for path in paths]
 
 
@@ -111,28 +160,41 @@ def _partition_keys(path: Path) -> dict[str, str]:
     return {key: "" if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in pairs}
 
 
-def _batches(part: Input, keys: dict[str, str]) -> Iterator[pa.Table]:
-    with _opened(part) as file:
+def _batches(stretch: Stretch) -> Iterator[pa.Table]:
+    with _opened(stretch.part) as file:
         schema = file.schema_arrow
         kept = [at for at, name in enumerate(schema.names) if not name.startswith(_ROW_LABELS)]
         names = unique_names([schema.names[at] for at in kept])
         ranges = _range_indexes(schema, file.metadata.num_rows)
         names = [*ranges, *names]
-        keys = {key: value for key, value in keys.items() if key not in names}
-        first_row = 1
-        empty = [] if file.metadata.num_rows else [schema.empty_table()]
-        for batch in empty or file.iter_batches(_BATCH_ROWS):
-            rows = slice(first_row - 1, first_row - 1 + len(batch))
+        keys = {key: value for key, value in stretch.keys.items() if key not in names}
+        start = stretch.rows.start
+        for batch in _within(file, stretch.rows) if stretch.rows else [schema.empty_table()]:
+            rows = slice(start, start + len(batch))
             columns = [arrow_text(pa.array(ids[rows], pa.int64())) for ids in ranges.values()]
             columns += [_column_text(batch.column(at), schema.field(at)) for at in kept]
             columns += [arrow_text(pa.repeat(value, len(batch))) for value in keys.values()]
             table = pa.table(columns, names=[*names, *keys])
             table.validate(full=True)
-            check_cells(table, part.name, first_row)
-            first_row += len(batch)
+            check_cells(table, stretch.part.name, start + 1)
+            start += len(batch)
             yield table
-        if first_row - 1 != file.metadata.num_rows:
-            raise ValueError(f"it holds {first_row - 1} of its {file.metadata.num_rows} rows")
+        if start != stretch.rows.stop:
+            raise ValueError(f"it holds {start} of its {file.metadata.num_rows} rows")
+
+
+def _within(file: "ParquetFile", rows: range) -> Iterator[pa.RecordBatch]:
+    """These rows. Reading can begin only where a row group does."""
+    metadata = file.metadata
+    ends = [*accumulate(metadata.row_group(it).num_rows for it in range(metadata.num_row_groups))]
+    first = bisect_right(ends, rows.start)
+    start = ends[first - 1] if first else 0
+    for batch in file.iter_batches(_BATCH_ROWS, row_groups=range(first, len(ends))):
+        if start + len(batch) > rows.start:
+            yield batch[max(rows.start - start, 0) : rows.stop - start]
+        start += len(batch)
+        if start >= rows.stop:
+            return
 
 
 def _range_indexes(schema: pa.Schema, rows: int) -> dict[str, range]:
@@ -167,7 +229,9 @@ def _opened(part: Input) -> Iterator["ParquetFile"]:
     with part.open() as stream:
         try:
             # Spark's timestamps overflow the default unit, nanoseconds, outside 1677 to 2262.
-            yield ParquetFile(stream, coerce_int96_timestamp_unit="us")
+            yield ParquetFile(
+                stream, coerce_int96_timestamp_unit="us", buffer_size=1 << 20, pre_buffer=False
+            )
         except (ResolverError, MemoryError):
             raise
         except (pa.ArrowException, OSError, ValueError, OverflowError, KeyError) as error:

@@ -1,0 +1,95 @@
+"""The same tasks on a Dask cluster. Dask shuffles their data, spills it, and makes it again when a
+worker is lost."""
+
+import pickle
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from resolver.partitions.pools import Done, Held, Task, Tell
+from resolver.pipeline.dask_workers import DaskWorkers, Sealed
+
+_WAITING_RESULTS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class DaskPool:
+    workers: DaskWorkers
+
+    def sees(self, sizes: Mapping[Path, int]) -> bool:
+        return all(self.workers.client.run(_finds, sizes).values())
+
+    def map(self, work: Callable[..., Done], shared: Any, tasks: Iterable[Task]) -> Iterator[Done]:
+        held, pending = self.workers.share(shared), deque[Any]()
+        for task in tasks:
+            arguments = self._arguments(task)
+            pending.append(self.workers.client.submit(_call, work, held, *arguments, pure=False))
+            if len(pending) > _WAITING_RESULTS:
+                yield self.workers.result(pending.popleft())
+        while pending:
+            yield self.workers.result(pending.popleft())
+
+    def exchange(
+        self,
+        work: Callable[..., Mapping[int, Any]],
+        shared: Any,
+        tasks: Iterable[Task],
+        places: int,
+        tell: Tell,
+    ) -> list[Held]:
+        import dask.dataframe
+
+        held, client = self.workers.share(shared), self.workers.client
+        sent = [
+            client.submit(_send, number, work, held, *self._arguments(task), pure=False)
+            for number, task in enumerate(tasks)
+        ]
+        for done, future in enumerate(sent):
+            self.workers.wait(future)
+            tell(done + 1)
+        with dask.config.set({"dataframe.convert-string": False}):
+            frame = cast(Any, dask.dataframe).from_delayed(sent, _frame(0, {}), verify_meta=False)
+            divisions = [*range(places), places - 1]
+            frame = frame.set_index("place", divisions=divisions, shuffle_method="p2p")
+            gathered: list[Held] = client.compute(frame.to_delayed())
+        for future in gathered:
+            self.workers.wait(future)
+        return gathered
+
+    def _arguments(self, task: Task) -> list[Any]:
+        from distributed import Future
+
+        return [it if isinstance(it, Future) else Sealed(it) for it in task]
+
+
+def _finds(sizes: Mapping[Path, int]) -> bool:
+    return all(path.is_file() and path.stat().st_size == size for path, size in sizes.items())
+
+
+def _call(work: Callable[..., Done], shared: Sealed, *task: Sealed | pd.DataFrame) -> Done:
+    def opened(argument: Sealed | pd.DataFrame) -> Any:
+        if isinstance(argument, Sealed):
+            return argument.content
+        return list(map(pickle.loads, argument.sort_values("sender")["item"]))
+
+    threadpool_limits(1, user_api="blas")
+    return work(shared.content, *map(opened, task))
+
+
+def _send(
+    number: int, work: Callable[..., Mapping[int, Any]], shared: Sealed, *task: Any
+) -> pd.DataFrame:
+    return _frame(number, _call(work, shared, *task))
+
+
+def _frame(sender: int, items: Mapping[int, Any]) -> pd.DataFrame:
+    """A row for each item, since Dask shuffles rows."""
+    pickled = pd.Series([pickle.dumps(it, protocol=5) for it in items.values()], dtype=object)
+    return pd.DataFrame(
+        {"place": pd.Series(list(items), dtype="int64"), "sender": sender, "item": pickled}
+    )
