@@ -1,13 +1,11 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from resolver import Model
+from resolver.clustering import clusterer
 from resolver.clustering.centroids import Canonicalizer
 from resolver.clustering.proposals import Edges, Proposals
 from resolver.core.links import Links
-from resolver.matching.scoring.trees import Trees
 from resolver.metrics import pairwise
 from resolver.pipeline import run
 from resolver.tables.records import Records
@@ -33,15 +31,26 @@ def test_one_likely_pair_does_not_join_two_namesakes():
     assert scorer(merge)[0] < -1
 
 
-def test_canonical_records_correct_the_linkage_both_ways():
-    (scorer, apart), (other, alike) = (proposed([ONE] * 2, [it] * 2) for it in (NAMESAKE, ONE))
-    assert scorer(apart)[0] < scorer.features.linkage(apart)[0] < other(alike)[0]
+@pytest.mark.parametrize("system", ["joint", "mention-only"])
+def test_the_values_of_large_clusters_outweigh_their_missing_links(system):
+    (scorer, apart), (other, alike) = (
+        proposed([ONE] * 12, [it] * 12, system) for it in (NAMESAKE, ONE)
+    )
+    assert scorer(apart)[0] < 0 < other(alike)[0]
+    assert other.features.linkage(alike)[0] < -3
 
 
-def test_without_weights_a_merge_has_the_average_of_its_links():
+def test_small_clusters_merge_by_the_average_of_their_links():
     scorer, merge = proposed([ONE] * 2, [NAMESAKE] * 2)
-    chance = 1 / (1 + np.exp(-replace(scorer, trees=Trees.none())(merge)))
-    assert chance == pytest.approx(0.9 / 4)
+    assert 1 / (1 + np.exp(-scorer(merge))) == pytest.approx(0.9 / 4)
+
+
+def test_a_huge_part_scored_on_threads_has_the_same_entities(monkeypatch):
+    records = sample_people(1500)[0]
+    whole = run(records).labels
+    for name, value in {"LEAST_PROPOSALS": 20, "LEAST_LINKS": 100, "TASKS": 1}.items():
+        monkeypatch.setattr(clusterer, name, value)
+    assert np.array_equal(run(records).labels, whole)
 
 
 @pytest.mark.parametrize(("system", "sees"), [("mention-only", False), ("joint", True)])

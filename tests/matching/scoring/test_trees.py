@@ -31,8 +31,7 @@ def test_a_weight_for_a_feature_that_is_gone_is_an_error():
         (lambda prior: prior.context.single, "least margin", 1),
         (lambda prior: prior.context.reference, "least margin", 1),
         (lambda prior: prior.context.one_per_source, "table: overlap", 1),
-        (lambda prior: prior.merge["joint"], "entities: log-odds", 1),
-        (lambda prior: prior.merge["joint"], "entities: surprise", -1),
+        (lambda prior: prior.confidence, "merges without: best", -1),
     ],
 )
 def test_the_shipped_trees_move_one_way_with_a_feature(trees, name, sign):
