@@ -55,7 +55,7 @@ LINKING_SIGNS = _SIGNS | {
 }
 # What a missed match costs beside a false one. The threshold with the best F1 is half that F1, so
 # it is under 0.5 wherever there is doubt. One record per source itself stops many false matches.
-MISSED_COST, MISSED_COST_ONE_PER_SOURCE = 1.25, 8
+MISSED_COST, MISSED_COST_REFERENCE, MISSED_COST_ONE_PER_SOURCE = 1.5, 1.25, 8
 # Two records that both look for a row of a reference are mostly joined through it in any case.
 MISSED_COST_BESIDE_REFERENCE = 0.25
 # Sources are seldom linked if they have next to nothing in common, so such tables count for less.
@@ -120,7 +120,9 @@ def _context_trust(table: Table) -> float:
 def _missed_costs(features: Features) -> Floats | float:
     if "exclusive ends" not in features:
         return MISSED_COST
-    costs = np.array([MISSED_COST_BESIDE_REFERENCE, MISSED_COST, MISSED_COST_ONE_PER_SOURCE])
+    costs = np.array(
+        [MISSED_COST_BESIDE_REFERENCE, MISSED_COST_REFERENCE, MISSED_COST_ONE_PER_SOURCE]
+    )
     return np.where(features["copies"], MISSED_COST, costs[features["exclusive ends"].astype(int)])
 
 
