@@ -5,6 +5,7 @@ few records until answers of both kinds, or a random draw, have borne it out.
 """
 
 import numpy as np
+from scipy.special import expit, logit
 
 from resolver.constraints import Origin
 from resolver.core.arrays import Bools, Floats, Ints, scramble
@@ -18,6 +19,7 @@ UNTESTED = 0.005
 DRAWN, PICKED = 2, 0.5
 # Answers are of both kinds if the rarer kind has this share of them.
 LEAST_OF_EACH = 0.1
+LEAST_THRESHOLD = 0.25
 _STRENGTHS = (1, 0.7, 0.5, 0.35, 0.2, 0.1)
 
 
@@ -26,6 +28,17 @@ def teaching(same: Bools, origins: Ints) -> Bools:
     edit = origins == Origin.EDIT
     alike = np.where(same, (edit & same).sum(), (edit & ~same).sum())
     return np.asarray(~edit | (alike >= LEAST_EDITS))
+
+
+def leaning(odds: Floats) -> float:
+    """The log-odds by which a table with these pairs should merge more readily than answers show.
+
+    The threshold with the best F1 is half that F1. Where matches are hard to tell, a lesson that
+    merged only what is more likely than not would lose most of them.
+    """
+    chance, merged = expit(odds), odds >= 0
+    expected = 2 * chance[merged].sum() / (merged.sum() + chance.sum() + 1e-9)
+    return float(-logit(max(expected / 2, LEAST_THRESHOLD)))
 
 
 def in_test_order(left: Ints, right: Ints, changed: Bools) -> Ints:

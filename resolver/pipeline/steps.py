@@ -95,10 +95,11 @@ class Matched:
         agglomerate = Clusterer(self.merge_scorer, Constraints(), pairs.exclusive)
         apart = np.minimum(odds_of(self.scorer, self.scored, left, right), logit(FLOOR))
         odds = np.maximum(agglomerate.joining_odds(links, left, right, workers), apart)
-        taught = self.taught(answers, odds, workers)
+        now = self.scored.odds + self.scored.shift
+        taught = self.taught(answers, odds - caution.leaning(now), workers)
 
         after = odds + taught.scorer.odds(left, right) - self.scorer.odds(left, right)
-        now, change = self.scored.odds + self.scored.shift, taught.scored.shift - self.scored.shift
+        change = taught.scored.shift - self.scored.shift
         tests = caution.in_test_order(pairs.left, pairs.right, (now >= 0) != (now + change >= 0))
         drawn = caution.are_tests(asked := pairs.find(left, right), tests)
         drawn |= decided.origins[used] == Origin.CHECK
