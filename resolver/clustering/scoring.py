@@ -2,7 +2,7 @@
 
 A record keeps only a few candidates. Between large clusters the links are therefore only the most
 similar pairs, and a missing link may just have been crowded out. So such clusters are also compared
-as wholes, each one's records with the other's canonical record.
+as wholes: each one's records with the other's records, and with the other's canonical record.
 """
 
 from collections.abc import Mapping
@@ -21,6 +21,8 @@ FEW = 3
 # Records fit the canonical record that was chosen among them better than another, by these
 # log-odds, even within one entity.
 USUAL_LOSS = 1
+# Between clusters of this size, values say as much as they do between two records.
+USUAL_SIZE = 7
 # Where every two records of the clusters have a link this probable, there is nothing to correct.
 PLAIN = 0.95
 PROPOSALS_PER_CHUNK = 8000
@@ -35,8 +37,8 @@ class MergeScorer:
 
     def __call__(self, proposals: Proposals) -> Floats:
         odds, single = self.features.linkage(proposals), are_single(proposals)
-        smaller = np.minimum(proposals.sizes[proposals.left], proposals.sizes[proposals.right])
-        settled = _are_plain(proposals) | self.features.are_listed(proposals)
+        smaller, unlikely = _smaller(proposals), proposals.edges.best < 0.5
+        settled = unlikely | _are_plain(proposals) | self.features.are_listed(proposals)
         share = ~settled * np.maximum(smaller - FEW, 0) / (smaller + 1)
         for chunk in _chunks(share > 0):
             odds[chunk] += share[chunk] * (self._as_wholes(proposals.take(chunk)) - odds[chunk])
@@ -48,8 +50,11 @@ class MergeScorer:
 
     def _as_wholes(self, proposals: Proposals) -> Floats:
         """Halfway between the links that there are, and what the clusters' values say."""
-        is_baseline = self.features.system is System.MENTION_ONLY
-        values = self._by_records(proposals) if is_baseline else self._by_entities(proposals)
+        values = self._by_records(proposals)
+        if self.features.system is not System.MENTION_ONLY:
+            values = (values + self._by_entities(proposals)) / 2
+        # The larger an entity is, the more its parts differ.
+        values += np.log(_smaller(proposals) / USUAL_SIZE) / 2
         return (link_odds(proposals.edges.total / proposals.edges.count) + values) / 2
 
     def _by_records(self, proposals: Proposals) -> Floats:
@@ -78,6 +83,10 @@ class MergeScorer:
 
     def _trained(self, features: Features) -> Floats | int:
         return sum(self.weights[it] * features[it] for it in features if it in self.weights)
+
+
+def _smaller(proposals: Proposals) -> Ints:
+    return np.minimum(proposals.sizes[proposals.left], proposals.sizes[proposals.right])
 
 
 def _are_plain(proposals: Proposals) -> Bools:
