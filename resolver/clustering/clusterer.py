@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 from scipy.special import expit, logit
 
 from resolver.clustering.agglomerate import BATCHED, SUREST, Search, agglomerate
@@ -20,7 +22,9 @@ TASKS, LEAST_LINKS, MOST_LINKS = 12, 40_000, 200_000
 HUGE_SHARE, LEAST_PROPOSALS, MOST_PIECES = 0.4, 250, 4
 # Merges are worked out down to this probability, so that looser settings can be previewed.
 FLOOR = 0.05
-NEAR = 0.4
+# Around a curator's decisions, links this probable are followed to this many records for each one
+# that they name, and to at least this many in all.
+NEAR, AROUND_EACH, LEAST_AROUND = 0.4, 12, 5000
 Tell = Callable[[float], None]
 """Is told the share of the work that is done."""
 
@@ -83,10 +87,12 @@ class Clusterer:
         return links_cut(links, labels, same, different)
 
     def _around(self, rows: Ints, links: Links, floor: float, workers: Workers) -> Merges:
-        """The merges among the records that likely links connect to these."""
-        likely = links.take(links.probability >= NEAR)
-        component = components(len(self.exclusive), likely.left, likely.right)
-        around = np.isin(component, component[rows])
+        """The merges among the records that the fewest likely links connect to these."""
+        likely, count = links.take(links.probability >= NEAR), len(self.exclusive)
+        graph = csr_array((np.ones(len(likely)), (likely.left, likely.right)), (count, count))
+        steps = dijkstra(graph, directed=False, indices=rows, unweighted=True, min_only=True)
+        reached = np.sort(steps[np.isfinite(steps)])
+        around = steps <= reached[: max(LEAST_AROUND, AROUND_EACH * len(rows))][-1]
         near = links.take(around[links.left] & around[links.right])
         return self(near, floor, workers, lambda done: None)
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from resolver.clustering.features import MergeFeatures, are_single, link_odds, of_pairs
 from resolver.clustering.proposals import Proposals
@@ -23,8 +24,8 @@ FEW = 3
 USUAL_LOSS = 1
 # Between clusters of this size, values say as much as they do between two records.
 USUAL_SIZE = 7
-# Where every two records of the clusters have a link this probable, there is nothing to correct.
-PLAIN = 0.95
+# An average link this probable needs no correction.
+SURE = 0.95
 PROPOSALS_PER_CHUNK = 8000
 
 
@@ -38,7 +39,7 @@ class MergeScorer:
     def __call__(self, proposals: Proposals) -> Floats:
         odds, single = self.features.linkage(proposals), are_single(proposals)
         smaller, unlikely = _smaller(proposals), proposals.edges.best < 0.5
-        settled = unlikely | _are_plain(proposals) | self.features.are_listed(proposals)
+        settled = unlikely | (odds >= logit(SURE)) | self.features.are_listed(proposals)
         share = ~settled * np.maximum(smaller - FEW, 0) / (smaller + 1)
         for chunk in _chunks(share > 0):
             odds[chunk] += share[chunk] * (self._as_wholes(proposals.take(chunk)) - odds[chunk])
@@ -87,11 +88,6 @@ class MergeScorer:
 
 def _smaller(proposals: Proposals) -> Ints:
     return np.minimum(proposals.sizes[proposals.left], proposals.sizes[proposals.right])
-
-
-def _are_plain(proposals: Proposals) -> Bools:
-    pairs = proposals.sizes[proposals.left] * proposals.sizes[proposals.right]
-    return np.asarray((proposals.edges.count >= pairs) & (proposals.edges.worst >= PLAIN))
 
 
 def _chunks(chosen: Bools) -> list[Ints]:

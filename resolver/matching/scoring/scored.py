@@ -199,9 +199,10 @@ def odds_of(scorer: PairScorer, scored: Scored, left: Ints, right: Ints) -> Floa
 def rescored(scored: Scored, scorer: PairScorer, workers: Workers) -> Scored:
     """The scores under this scorer's correction."""
     pairs, alive = scored.pairs, np.flatnonzero(scored.odds > HOPELESS)
-    codes = scorer.comparer.table.codes
-    found = score_all(scorer, codes, pairs.left[alive], pairs.right[alive], workers)
+    candidates = pairs.left[alive], pairs.right[alive], pairs.cosine[alive]
+    worth, found, guess = screen_and_score(scorer, scorer.comparer.table.codes, candidates, workers)
     odds, shift = scored.odds.copy(), np.zeros(len(pairs), dtype=np.float32)
+    shift[alive], alive = np.minimum(guess - odds[alive], 0), alive[worth]
     shift[alive] = found[:, SHIFT]
     # A screen's guess may hold an earlier correction, which must not count twice.
     guessed = ~scored.compared[alive]
