@@ -12,7 +12,7 @@ from resolver.cli.sharing import (
 )
 from resolver.constraints.sources import check_sources
 from resolver.core.headers import match_column, name_key
-from resolver.core.wording import listed, quoted
+from resolver.core.wording import counted, listed, quoted
 from resolver.errors import InputError
 from resolver.partitions.choice import is_for_partitions
 from resolver.settings import Settings
@@ -61,6 +61,7 @@ def list_large_parquet(
     table = InParquet(str(path), parquet.columns_of(stretches), stretches)
     head = parquet.read_stretches(table.name, table.columns, next(table.pieces(1)).stretches)
     records, settings = _records([head], how.id, how.source, how.settings)
+    note(f"{table.name}: {counted(len(table), 'record')}, {counted(len(table.columns), 'column')}")
     return replace(table, id=records.id_column, source=records.source_column), records, settings
 
 

@@ -47,7 +47,7 @@ class Piece:
             ids=np.concatenate([it.ids for it in parts]),
             cells=pd.concat([it.cells for it in parts], ignore_index=True),
             sources=np.concatenate(sources) if sources else None,
-            share=len(rows) / (whole or len(rows)),
+            share=len(rows) / whole if whole else 1,
         )
         return Piece(rows, records)
 

@@ -26,6 +26,8 @@ from resolver.tables.profile import ColumnProfile, check_preferred_sources
 PARTITION_ROWS = 200_000
 # A partition is made of this many lots of whole groups. One lot teaches what holds for all.
 LOTS = 4
+# A table with a smaller share of distinct rows is small once its copies count as one.
+LEAST_DISTINCT = 0.05
 STAGES = {
     "survey": ("Reading the table", 0.06),
     "groups": ("Finding similar records", 0.18),
@@ -66,6 +68,8 @@ def run(
             table, pool, lot_rows, 2 * lot_rows, lambda it: advance(it * lot_rows / len(table))
         )
         check_preferred_sources(seen.sources, settings)
+        if seen.distinct < LEAST_DISTINCT * len(table):
+            return None
         profiles = relevant(seen.sample, settings)[0]
     if not _can_be_divided(profiles):
         return None

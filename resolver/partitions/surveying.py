@@ -1,7 +1,7 @@
 """The first pass over a large table: read it, check its ids, and draw a sample by content."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,8 @@ class Survey:
     hashes: Hashes
     """Of each row's content."""
     sample: Records
+    distinct: float
+    """About how many different rows the table has."""
     sources: list[str]
 
 
@@ -52,7 +54,7 @@ def survey(table: LargeTable, pool: Pool, piece_rows: int, sample_rows: int, tel
     pieces, ids, reports = (held[it * count : (it + 1) * count] for it in range(3))
     seen = [it for own in pool.map(_fetch, None, zip(reports)) for it in own]
     sample = _few_copies(Piece.join([it.sample for it in seen]))
-    records = Piece.join([sample], len(table)).records
+    records = replace(sample.records, share=len(sample) / len(table))
     if job.checks_ids and records.id_column:
         list(pool.map(_check_ids, (table.name, records.id_column), zip(ids)))
     ends = np.cumsum([0, *(len(it.hashes) for it in seen)]).tolist()
@@ -61,6 +63,7 @@ def survey(table: LargeTable, pool: Pool, piece_rows: int, sample_rows: int, tel
         list(map(range, ends, ends[1:])),
         np.concatenate([it.hashes for it in seen]),
         records,
+        len(np.unique(sample.hashes())) / min(job.sampled, 1),
         sorted(set().union(*(it.sources for it in seen))),
     )
 

@@ -1,5 +1,6 @@
 """The same tasks on the workers of a Dask scheduler."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -24,10 +25,6 @@ class Sealed:
 
 def _same(sealed: Sealed) -> Sealed:
     return sealed
-
-
-def _nothing(result: Any) -> None:
-    pass
 
 
 def _work(work: Callable[[Any, Any], Any], shared: Sealed, task: Sealed) -> Any:
@@ -83,7 +80,11 @@ class DaskWorkers:
 
     def wait(self, future: Any) -> None:
         """As `result`, but the result stays on its worker."""
-        self.result(self.client.submit(_nothing, future, pure=False))
+        while not future.done():
+            self.wait_for_one()
+            time.sleep(_SECONDS_BETWEEN_LOOKS / 20)
+        if future.status in ("error", "cancelled"):
+            future.result()
 
 
 @contextmanager

@@ -111,7 +111,8 @@ def test_an_entity_larger_than_a_partition_does_not_stop_the_run(here):
     assert found.results.table("entities")["record_count"].max() > 1100
 
 
-def test_a_table_of_one_column_is_left_whole(here):
+def test_a_table_of_one_column_or_of_few_distinct_rows_is_left_whole(here):
+    assert resolved(PEOPLE.iloc[[0] * 1500].assign(record_id=range(1500)), here) is None
     assert resolved(PEOPLE[["record_id", "city"]], here) is None
 
 

@@ -47,7 +47,7 @@ class Encoded:
     """For a name that ends in Sr, Jr or the like, a number for that; else -1."""
     spellings: Spellings | None
     """None where every cell holds one value, in ASCII."""
-    share: float
+    share: float = 1
     """As `Records.share`. The limits on work are for the whole table."""
 
     def __len__(self) -> int:
