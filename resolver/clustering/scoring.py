@@ -1,8 +1,9 @@
-"""The log-odds of a merge: the average of its links, corrected where both clusters are large.
+"""The log-odds of a merge: the average of its links, corrected by the clusters' canonical records.
 
-A record keeps only a few candidates. Between large clusters the links are therefore only the most
-similar pairs, and a missing link may just have been crowded out. So such clusters are also compared
-as wholes: each one's records with the other's records, and with the other's canonical record.
+A record with blanks can link two small clusters whose canonical records disagree, so those are
+compared. Between large clusters the links are only the most similar pairs, since a record keeps few
+candidates. They are compared as wholes: each one's records with the other's records, and with the
+other's canonical record.
 """
 
 from collections.abc import Mapping
@@ -15,10 +16,13 @@ from resolver.clustering.features import MergeFeatures, are_single, link_odds, o
 from resolver.clustering.proposals import Proposals
 from resolver.clustering.system import System
 from resolver.core.arrays import Bools, Floats, Ints
+from resolver.matching.scoring.context import Percentiles
 from resolver.matching.scoring.trees import Features
 
-# The links alone decide for a cluster of up to this many records. As many of a larger one are read.
+# A small cluster has up to this many records. As many of a large one are read.
 FEW = 3
+# A poor match has log-odds this far below the median record's best match, and at most these.
+BELOW_USUAL, POOR = 4, -1.5
 # Records fit the canonical record that was chosen among them better than another, by these
 # log-odds, even within one entity.
 USUAL_LOSS = 1
@@ -35,12 +39,17 @@ class MergeScorer:
 
     features: MergeFeatures
     weights: Mapping[str, float]
+    table: Percentiles
 
     def __call__(self, proposals: Proposals) -> Floats:
         odds, single = self.features.linkage(proposals), are_single(proposals)
         smaller, unlikely = _smaller(proposals), proposals.edges.best < 0.5
         settled = unlikely | (odds >= logit(SURE)) | self.features.are_listed(proposals)
         share = ~settled * np.maximum(smaller - FEW, 0) / (smaller + 1)
+        # Linked sources are judged by their contrast, and their matches' values may well disagree.
+        if self.features.system is not System.MENTION_ONLY and not self.table.is_linking:
+            for chunk in _chunks(~settled & ~single & (smaller <= FEW)):
+                odds[chunk] -= self._disagreement(proposals.take(chunk)) / 2
         for chunk in _chunks(share > 0):
             odds[chunk] += share[chunk] * (self._as_wholes(proposals.take(chunk)) - odds[chunk])
         if self.weights:
@@ -48,6 +57,19 @@ class MergeScorer:
             for chunk in _chunks(~single):
                 odds[chunk] += self._trained(self.features.of_clusters(proposals.take(chunk)))
         return odds
+
+    def _disagreement(self, proposals: Proposals) -> Floats:
+        """How far the two canonical records fall short of a poor match of this table."""
+        _, (left, right), entities = self._entities(proposals)
+        poor = min(float(self.table.odds[50]) - BELOW_USUAL, POOR)
+        return np.maximum(poor - self.features.scorer.odds(left, right, entities), 0)
+
+    def _entities(self, proposals: Proposals) -> tuple[Ints, Ints, Ints]:
+        """The clusters involved, the place of each side among them, and their canonical records."""
+        canonicalize = self.features.canonicalize
+        clusters, sides = np.unique([proposals.left, proposals.right], return_inverse=True)
+        records = proposals.records(clusters, canonicalize.most_records)
+        return clusters, sides, canonicalize(*records, len(clusters))
 
     def _as_wholes(self, proposals: Proposals) -> Floats:
         """Halfway between the links that there are, and what the clusters' values say."""
@@ -65,12 +87,9 @@ class MergeScorer:
 
     def _by_entities(self, proposals: Proposals) -> Floats:
         """How well records fit the other canonical record, less what they lose beside their own."""
-        canonicalize = self.features.canonicalize
-        clusters, sides = np.unique([proposals.left, proposals.right], return_inverse=True)
-        entities = canonicalize(
-            *proposals.records(clusters, canonicalize.most_records), len(clusters)
-        )
-        codes = np.vstack([entities, canonicalize.table.codes[proposals.records(clusters, FEW)[1]]])
+        clusters, sides, entities = self._entities(proposals)
+        rows = proposals.records(clusters, FEW)[1]
+        codes = np.vstack([entities, self.features.canonicalize.table.codes[rows]])
 
         def fit(entity: Ints, cluster: Ints) -> Floats:
             records = len(clusters) + FEW * cluster.reshape(-1, 1) + np.arange(FEW)

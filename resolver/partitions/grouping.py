@@ -18,7 +18,7 @@ LINK = np.dtype(
 )
 """Two rows, a hash of their content, and in how many bits their sketches differ."""
 # A holder of a key is compared with this many of those before it.
-WINDOW = 100
+WINDOW = 50
 # The distances for a cosine of 0.7, which is a close link, and 0.25, beyond which there is none.
 CLOSE, FARTHEST = (round(BITS * np.arccos(it) / np.pi) for it in (0.7, 0.25))
 # A group of more records than this is large.
@@ -27,17 +27,18 @@ SMALL = 100
 
 def links_among(entries: np.ndarray) -> np.ndarray:
     """A `LINK` from each entry to the closest earlier one with its key, so all are connected."""
-    sketches = entries["sketch"]
-    draws = scramble(sketches.sum(axis=1, dtype=np.uint64))
+    draws = scramble(sum(entries["sketch"].T[1:], entries["sketch"][:, 0]))
     # Like sketches begin alike, which brings them within one window.
-    order = np.argsort(sketches[:, 0] >> np.uint64(32) << np.uint64(32) | draws >> np.uint64(32))
-    order = order[stable_order(entries["key"][order] >> np.uint64(24))]
-    keys, rows, draws = entries["key"][order], entries["row"][order], draws[order]
+    within = entries["sketch"][:, 0] >> 48 << 16 | draws >> 48
+    order = np.argsort(entries["key"] >> 32 << 32 | within)
+    entries, draws = entries.take(order), draws[order]
+    keys, rows, sketches = entries["key"] >> 32, entries["row"], entries["sketch"].copy()
     nearest, distance = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.int64)
-    _nearest(keys, sketches[order], nearest, distance)
+    _nearest(keys, sketches, nearest, distance)
     linked = np.flatnonzero((distance <= FARTHEST) & (rows != rows[nearest]))
     links, others = np.empty(len(linked), LINK), nearest[linked]
-    links["left"], links["right"] = np.sort([rows[linked], rows[others]], axis=0)
+    ends = rows[linked], rows[others]
+    links["left"], links["right"] = np.minimum(*ends), np.maximum(*ends)
     links["draw"], links["distance"] = draws[linked] + draws[others], distance[linked]
     return links
 
@@ -57,7 +58,7 @@ def _nearest(keys: Hashes, sketches: Hashes, nearest: Ints, distance: Ints) -> N
 
 def closest_first(links: np.ndarray) -> np.ndarray:
     """The links in an order that follows their records' content, without repeats."""
-    links = links[stable_order(links["distance"].astype(np.int64) << 32 | links["draw"])]
+    links = links.take(stable_order(links["distance"].astype(np.int64) << 32 | links["draw"]))
     fresh = np.ones(len(links), dtype=bool)
     fresh[1:] = (np.diff(links["left"]) != 0) | (np.diff(links["right"]) != 0)
     return links[fresh]

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from resolver.core.arrays import Floats, Ints, ranks, scramble
+from resolver.core.arrays import Ints, expand, scramble, stable_order
 from resolver.core.compiled import kernel
 from resolver.matching.candidates.postings import PAIRED_WORDS, terms
 from resolver.matching.comparing.counts import Counts
@@ -21,8 +21,9 @@ from resolver.matching.comparing.values import Hashes, Values, Weights
 BITS = 256
 ENTRY = np.dtype([("key", np.uint64), ("row", np.uint32), ("sketch", np.uint64, BITS // 64)])
 # A record has at most this many keys that are one term.
-RARE_KEYS = 10
-_DIRECTIONS = 8192
+RARE_KEYS = 8
+# So few that they stay in the cache.
+_DIRECTIONS = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,9 @@ class Sketcher:
         keys, counts = scramble(keys), self.holders[keys]
         common = counts > 1
         # Ties are broken by hash, so that like records choose the same terms.
-        place = ranks(2 * rows + common, -(counts + keys / 2.0**65))
+        rarity = np.minimum(counts, 1 << 15).astype(np.int64) << 8 | (keys >> 56).astype(np.int64)
+        group, place = 2 * rows.astype(np.int64) + common, np.empty(len(rows), np.int64)
+        place[stable_order(group << 24 | rarity)] = expand(np.bincount(group))[1]
         single, paired = ~common & (place < RARE_KEYS), common & (place < PAIRED_WORDS)
         chosen = np.zeros((len(table), PAIRED_WORDS), np.uint64)
         chosen[rows[paired], place[paired]] = keys[paired]
@@ -70,7 +73,7 @@ class Sketcher:
 
 
 def _sketches(table: Encoded, weights: Weights) -> Hashes:
-    sums = np.zeros((len(table), BITS), np.float32)
+    sums = np.zeros((len(table), BITS), np.int16)
     _project(np.ascontiguousarray(table.codes, np.int32), table.values, weights, _signs(), sums)
     return np.packbits(sums > 0, axis=1).view(np.uint64)
 
@@ -83,15 +86,15 @@ def _signs() -> Ints:
 
 
 @kernel
-def _project(codes: Ints, values: Values, weights: Weights, signs: Ints, sums: Floats) -> None:
+def _project(codes: Ints, values: Values, weights: Weights, signs: Ints, sums: Ints) -> None:
     for row in range(len(codes)):
         own = sums[row]
         for value in codes[row]:
             if value < 0:
                 continue
-            end = weights.bounds[value + 1]
+            end, scale = weights.bounds[value + 1], 8 * weights.damping[value]
             for at in range(weights.bounds[value] + 1, end):
-                weight = weights.trigram[weights.trigrams[at]] * weights.damping[value]
-                direction = signs[slot(values.chars, at, end) % len(signs)]
+                weight = np.int16(scale * weights.trigram[weights.trigrams[at]])
+                direction = signs[slot(values.chars, at, end) & len(signs) - 1]
                 for bit in range(len(own)):
-                    own[bit] += weight * np.float32(direction[bit])
+                    own[bit] = np.int16(own[bit] + np.int16(weight * direction[bit]))

@@ -64,7 +64,7 @@ class FittedTable:
         features = MergeFeatures(
             pairs, canonicalizer, self.cohesion, model.system, exclusive, model.detailed
         )
-        return MergeScorer(features, model.merge)
+        return MergeScorer(features, model.merge, self.percentiles)
 
     def dump(self) -> dict[str, bytes]:
         """Blobs by name; those that a new answer does not change are kept apart."""

@@ -40,9 +40,16 @@ def test_the_values_of_large_clusters_outweigh_their_missing_links(system):
     assert other.features.linkage(alike)[0] < -3
 
 
-def test_small_clusters_merge_by_the_average_of_their_links():
-    scorer, merge = proposed([ONE] * 2, [NAMESAKE] * 2)
-    assert 1 / (1 + np.exp(-scorer(merge))) == pytest.approx(0.9 / 4)
+@pytest.mark.parametrize(
+    ("system", "other", "is_lowered"),
+    [("joint", NAMESAKE, True), ("joint", ONE, False), ("mention-only", NAMESAKE, False)],
+)
+def test_small_clusters_have_their_average_link_unless_canonical_records_disagree(
+    system, other, is_lowered
+):
+    scorer, merge = proposed([ONE] * 2, [other] * 2, system)
+    (chance,) = 1 / (1 + np.exp(-scorer(merge)))
+    assert chance < 0.2 if is_lowered else chance == pytest.approx(0.9 / 4)
 
 
 def test_a_huge_part_scored_on_threads_has_the_same_entities(monkeypatch):
