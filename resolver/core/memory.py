@@ -9,7 +9,8 @@ LEAST_ROWS = 100_000
 def release_unused(rows: int) -> None:
     """Call this between large steps over this many rows.
 
-    It covers NumPy's arrays too where Arrow uses the system's allocator, as `resolver` has it do.
+    The system's allocator is NumPy's too.
     """
     if rows >= LEAST_ROWS:
         pa.default_memory_pool().release_unused()
+        pa.system_memory_pool().release_unused()

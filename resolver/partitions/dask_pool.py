@@ -2,6 +2,7 @@
 worker is lost."""
 
 import pickle
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,9 +10,10 @@ from pathlib import Path
 from typing import Any, cast
 
 import pandas as pd
+import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from resolver.partitions.pools import Done, Held, Task, Tell
+from resolver.partitions.pools import Done, Held, Sent, Task, Tell
 from resolver.pipeline.dask_workers import DaskWorkers, Sealed
 
 _WAITING_RESULTS = 4
@@ -36,7 +38,7 @@ class DaskPool:
 
     def exchange(
         self,
-        work: Callable[..., Mapping[int, Any]],
+        work: Callable[..., Sent],
         shared: Any,
         tasks: Iterable[Task],
         places: int,
@@ -53,7 +55,7 @@ class DaskPool:
             self.workers.wait(future)
             tell(done + 1)
         with dask.config.set({"dataframe.convert-string": False}):
-            frame = cast(Any, dask.dataframe).from_delayed(sent, _frame(0, {}), verify_meta=False)
+            frame = cast(Any, dask.dataframe).from_delayed(sent, _frame(0, ()), verify_meta=False)
             divisions = [*range(places), places - 1]
             frame = frame.set_index("place", divisions=divisions, shuffle_method="p2p")
             gathered: list[Held] = client.compute(frame.to_delayed())
@@ -75,21 +77,30 @@ def _call(work: Callable[..., Done], shared: Sealed, *task: Sealed | pd.DataFram
     def opened(argument: Sealed | pd.DataFrame) -> Any:
         if isinstance(argument, Sealed):
             return argument.content
-        return list(map(pickle.loads, argument.sort_values("sender")["item"]))
+        return list(map(_unpacked, argument.sort_values("sender")["item"]))
 
     threadpool_limits(1, user_api="blas")
+    if sys.platform == "linux":  # As for the command, so that Arrow and NumPy share freed memory.
+        pa.set_memory_pool(pa.system_memory_pool())
     return work(shared.content, *map(opened, task))
 
 
-def _send(
-    number: int, work: Callable[..., Mapping[int, Any]], shared: Sealed, *task: Any
-) -> pd.DataFrame:
+def _send(number: int, work: Callable[..., Sent], shared: Sealed, *task: Any) -> pd.DataFrame:
     return _frame(number, _call(work, shared, *task))
 
 
-def _frame(sender: int, items: Mapping[int, Any]) -> pd.DataFrame:
+def _frame(sender: int, items: Sent) -> pd.DataFrame:
     """A row for each item, since Dask shuffles rows."""
-    pickled = pd.Series([pickle.dumps(it, protocol=5) for it in items.values()], dtype=object)
-    return pd.DataFrame(
-        {"place": pd.Series(list(items), dtype="int64"), "sender": sender, "item": pickled}
-    )
+    rows = [(place, sender, _packed(item)) for place, item in items]
+    frame = pd.DataFrame(rows, columns=["place", "sender", "item"])
+    return frame.astype({"place": "int64", "sender": "int64", "item": object})
+
+
+def _packed(item: Any) -> bytes:
+    """Compressed, since a worker holds several copies of what it shuffles."""
+    data = pickle.dumps(item, protocol=5)
+    return len(data).to_bytes(8) + bytes(pa.compress(data, "zstd", asbytes=True))
+
+
+def _unpacked(data: bytes) -> Any:
+    return pickle.loads(pa.decompress(memoryview(data)[8:], int.from_bytes(data[:8]), "zstd"))

@@ -7,7 +7,6 @@ then the first row stands for the id. The tables' rows are exchanged in blocks o
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +15,9 @@ import pyarrow as pa
 from resolver.canonical.notes import left_out_notes
 from resolver.canonical.results import TABLES, Results, Shape, entity_ids, tables_of
 from resolver.core.arrays import Ints, offsets, stable_order
+from resolver.core.memory import release_unused
 from resolver.partitions.pieces import Piece, by_place
-from resolver.partitions.pools import Held, Pool, Tell
+from resolver.partitions.pools import Held, Pool, Sent, Tell
 from resolver.partitions.resolving import Learned
 from resolver.tables.cells import TEXT
 from resolver.tables.texts import TYPE
@@ -106,23 +106,24 @@ class PartitionedResults:
             yield from frames
 
 
-def _resolve(job: _Job, pieces: list[Piece]) -> dict[int, Any]:
+def _resolve(job: _Job, pieces: list[Piece]) -> Sent:
     piece, names = Piece.join(pieces, job.rows), tables_of(job.learned.shape)
+    pieces.clear()  # They would double the records in memory.
     canonical, confidence = job.learned.resolve(piece.records)
     first_rows = piece.rows[np.unique(canonical.entities.labels, return_index=True)[1]]
     results = Results(canonical, pa.array(first_rows).cast(TYPE), confidence)
     results.shape = job.learned.shape
     left_out = Counter(results.other_values.attributes.tolist())
     canonical.entities.release()
-    sent: dict[int, Any] = {len(names) * job.blocks: (first_rows, left_out)}
+    release_unused(len(piece))
+    yield len(names) * job.blocks, (first_rows, left_out)
     for at, name in enumerate(names):
         table = pa.Table.from_pandas(TABLES[name].build(results), preserve_index=False)
         table = table.replace_schema_metadata()
         rows = piece.rows if TABLES[name].per_record else _first_rows(table)
         # A table with no rows still has its columns.
         for block, own in [*by_place(rows // job.block_rows)] or [(0, rows)]:
-            sent[at * job.blocks + block] = rows[own], table.take(own)
-    return sent
+            yield at * job.blocks + block, (rows[own], table.take(own))
 
 
 def _first_rows(table: pa.Table) -> Ints:

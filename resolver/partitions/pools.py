@@ -27,6 +27,8 @@ Held = Any
 """What an exchange sent to one place. As a task's argument it arrives as the list of those items,
 in the order of the tasks that sent them."""
 Task = tuple[Any, ...]
+Sent = Iterable[tuple[int, Any]]
+"""Items, each after its place. They are packed one by one, so a task need not hold them all."""
 Tell = Callable[[int], None]
 """Is told how many tasks are done."""
 
@@ -42,13 +44,13 @@ class Pool(Protocol):
 
     def exchange(
         self,
-        work: Callable[..., Mapping[int, Any]],
+        work: Callable[..., Sent],
         shared: Any,
         tasks: Iterable[Task],
         places: int,
         tell: Tell,
     ) -> list[Held]:
-        """Run tasks that each return items by place, and gather what goes to each place."""
+        """Run tasks that each send items to places, and gather what goes to each place."""
 
 
 class _File:
@@ -94,7 +96,7 @@ class Processes:
 
     def exchange(
         self,
-        work: Callable[..., Mapping[int, Any]],
+        work: Callable[..., Sent],
         shared: Any,
         tasks: Iterable[Task],
         places: int,
@@ -114,14 +116,12 @@ def _call(work: Callable[..., Done], shared: Any, task: Task) -> Done:
         return work(shared, *(it.read() if isinstance(it, _InFiles) else it for it in task))
 
 
-def _send(
-    job: tuple[Callable[..., Mapping[int, Any]], Any, Path], *task: Any
-) -> tuple[Path, dict[int, int]]:
+def _send(job: tuple[Callable[..., Sent], Any, Path], *task: Any) -> tuple[Path, dict[int, int]]:
     work, shared, folder = job
     items, path, starts = work(shared, *task), folder / uuid.uuid4().hex, {}
     try:
         with path.open("wb") as stream:
-            for place, item in items.items():
+            for place, item in items:
                 starts[place] = stream.tell()
                 pickle.dump(item, stream, protocol=5)
     except OSError as error:

@@ -11,6 +11,7 @@ from resolver.canonical.results import Shape
 from resolver.canonical.rules import Rules
 from resolver.constraints import Constraints
 from resolver.core.arrays import Floats, Ints
+from resolver.core.memory import release_unused
 from resolver.core.progress import silent
 from resolver.core.workers import Threads
 from resolver.model import Model
@@ -45,6 +46,7 @@ class Learned:
     def resolve(self, records: Records) -> tuple[Canonical, Floats]:
         """A partition's entities, numbered by their first records, and each record's confidence."""
         labels, confidence = self._cluster(records)
+        release_unused(len(records))
         return canonicalize(records, labels, self.profiles, self.rules), confidence
 
     def _cluster(self, records: Records) -> tuple[Ints, Floats]:
@@ -52,6 +54,7 @@ class Learned:
         prepared = prepare_profiled(
             records, self.settings, self.profiles, model.aliases, workers, stage
         )
+        records.release()
         placing = match(prepared, model, workers, stage, learn_aliases=False).placing(Constraints())
         prepared.release()
         placed, place = placing.place(workers, stage), prepared.place

@@ -7,7 +7,7 @@ import numpy as np
 from resolver.matching.comparing.encoding import encode
 from resolver.partitions.grouping import FARTHEST, LINK, Groups, closest_first, links_among
 from resolver.partitions.pieces import Piece, by_place
-from resolver.partitions.pools import Pool
+from resolver.partitions.pools import Pool, Sent
 from resolver.partitions.sketching import Sketcher
 from resolver.partitions.surveying import Survey
 from resolver.tables.profile import ColumnProfile
@@ -40,22 +40,20 @@ def find_groups(
     return groups
 
 
-def _by_key(
-    job: tuple[Sequence[ColumnProfile], Sketcher, int], pieces: list[Piece]
-) -> dict[int, np.ndarray]:
+def _by_key(job: tuple[Sequence[ColumnProfile], Sketcher, int], pieces: list[Piece]) -> Sent:
     (profiles, sketcher, count), (piece,) = job, pieces
     entries = sketcher.entries(encode(piece.records, profiles), piece.rows)
     places = (entries["key"] % np.uint64(count)).astype(np.int64)
-    return {place: entries.take(own) for place, own in by_place(places)}
+    return ((place, entries.take(own)) for place, own in by_place(places))
 
 
-def _by_distance(shares: int, entries: list[np.ndarray]) -> dict[int, np.ndarray]:
+def _by_distance(shares: int, entries: list[np.ndarray]) -> Sent:
     if not entries:
-        return {}
+        return ()
     links = links_among(np.concatenate(entries))
     share = links["draw"].astype(np.int64) * shares >> 32
     places = links["distance"].astype(np.int64) // DISTANCES * shares + share
-    return {place: links.take(own) for place, own in by_place(places)}
+    return ((place, links.take(own)) for place, own in by_place(places))
 
 
 def _in_order(_: None, links: list[np.ndarray]) -> np.ndarray:

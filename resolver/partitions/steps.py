@@ -12,7 +12,7 @@ from resolver.model import Model
 from resolver.partitions.dask_pool import DaskPool
 from resolver.partitions.outputs import PartitionedResults
 from resolver.partitions.pieces import LargeTable, Piece, by_place
-from resolver.partitions.pools import Held, Pool, processes
+from resolver.partitions.pools import Held, Pool, Sent, processes
 from resolver.partitions.resolving import Learned
 from resolver.partitions.routing import find_groups
 from resolver.partitions.surveying import Survey, survey
@@ -113,10 +113,10 @@ def _deal(seen: Survey, lots: Ints, pool: Pool) -> tuple[Held, list[Held]]:
     return sample, partitions
 
 
-def _by_lot(job: tuple[int, int], pieces: list[Piece], lots: Ints) -> dict[int, Piece]:
+def _by_lot(job: tuple[int, int], pieces: list[Piece], lots: Ints) -> Sent:
     (sampled, count), (piece,) = job, pieces
-    sent = {place: piece.take(own) for place, own in by_place(lots // LOTS)}
-    return sent | {count: piece.take(np.flatnonzero(lots == sampled))}
+    yield from ((place, piece.take(own)) for place, own in by_place(lots // LOTS))
+    yield count, piece.take(np.flatnonzero(lots == sampled))
 
 
 def _learn(job: tuple[Settings, Model, int], pieces: list[Piece]) -> Learned:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pandas as pd
 from resolver.core.arrays import Ints, Strings, scramble
 from resolver.matching.comparing.values import Hashes
 from resolver.partitions.pieces import LargeTable, Piece, Unread, by_place
-from resolver.partitions.pools import Held, Pool, Tell
+from resolver.partitions.pools import Held, Pool, Sent, Tell
 from resolver.tables.cells import TEXT
 from resolver.tables.records import Records
 from resolver.tables.table import Table
@@ -68,18 +67,18 @@ def survey(table: LargeTable, pool: Pool, piece_rows: int, sample_rows: int, tel
     )
 
 
-def _read(job: _Job, number: int, unread: Unread) -> dict[int, Any]:
+def _read(job: _Job, number: int, unread: Unread) -> Sent:
     piece = unread.read()
     everything, records, hashes = np.arange(len(piece)), piece.records, piece.hashes()
     drawn = _few_copies(piece.take(everything[scramble(hashes) / 2.0**64 < job.sampled]))
     seen = _Seen(hashes, drawn, set(() if records.sources is None else records.sources))
     # `take` leaves the columns' caches behind.
-    sent: dict[int, Any] = {number: piece.take(everything), 2 * job.pieces + number: seen}
+    yield number, piece.take(everything)
+    yield 2 * job.pieces + number, seen
     if job.checks_ids and records.id_column:
         places = pd.util.hash_array(records.ids, categorize=False) % np.uint64(job.pieces)
         for place, own in by_place(places.astype(np.int64)):
-            sent[job.pieces + place] = piece.rows[own], records.ids[own]
-    return sent
+            yield job.pieces + place, (piece.rows[own], records.ids[own])
 
 
 def _few_copies(piece: Piece) -> Piece:

@@ -17,7 +17,7 @@ class Here:
     def exchange(self, work, shared, tasks, places, tell):
         held = [[] for _ in range(places)]
         for sent in self.map(work, shared, tasks):
-            for place, item in sent.items():
+            for place, item in sent:
                 held[place].append(pickle.loads(pickle.dumps(item)))
         return held
 
