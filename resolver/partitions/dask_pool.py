@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
+from resolver.core.memory import LEAST_ROWS, release_unused
 from resolver.partitions.pools import Done, Held, Sent, Task, Tell
 from resolver.pipeline.dask_workers import DaskWorkers, Sealed
 
@@ -57,8 +58,10 @@ class DaskPool:
         with dask.config.set({"dataframe.convert-string": False}):
             frame = cast(Any, dask.dataframe).from_delayed(sent, _frame(0, ()), verify_meta=False)
             divisions = [*range(places), places - 1]
-            frame = frame.set_index("place", divisions=divisions, shuffle_method="p2p")
-            gathered: list[Held] = client.compute(frame.to_delayed())
+            # The other method, p2p, has buffers that a worker cannot spill.
+            frame = frame.set_index("place", divisions=divisions, shuffle_method="tasks")
+            futures = client.futures_of(client.persist(frame))
+        gathered: list[Held] = sorted(futures, key=lambda it: it.key[1])
         for future in gathered:
             self.workers.wait(future)
         return gathered
@@ -86,7 +89,9 @@ def _call(work: Callable[..., Done], shared: Sealed, *task: Sealed | pd.DataFram
 
 
 def _send(number: int, work: Callable[..., Sent], shared: Sealed, *task: Any) -> pd.DataFrame:
-    return _frame(number, _call(work, shared, *task))
+    frame = _frame(number, _call(work, shared, *task))
+    release_unused(LEAST_ROWS)
+    return frame
 
 
 def _frame(sender: int, items: Sent) -> pd.DataFrame:
