@@ -97,7 +97,8 @@ class MergeScorer:
             return np.asarray(odds.reshape(*cluster.shape, FEW).mean(axis=-1))
 
         each = np.arange(len(clusters))
-        own, other = fit(each, each)[sides], fit(sides[::-1], sides)
+        # Records that all have one typo fit their own very well, which says nothing of the other.
+        own, other = np.minimum(fit(each, each), logit(SURE))[sides], fit(sides[::-1], sides)
         loss = np.maximum((own - other).min(axis=0), 0)
         return np.asarray(other.mean(axis=0) - loss + USUAL_LOSS)
 

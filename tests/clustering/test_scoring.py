@@ -9,7 +9,7 @@ from resolver.core.links import Links
 from resolver.metrics import pairwise
 from resolver.pipeline import run
 from resolver.tables.records import Records
-from tests.pipeline.tables import matched, sample_people, with_rows
+from tests.pipeline.tables import STRANGERS, matched, sample_people, with_rows
 
 ONE = ["Angus Garrow", "1958-10-19", "9 Mill Brae", "Oban", "01631 496 555"]
 NAMESAKE = ["Angus Garrow", "1984-02-03", "140 Dock Street", "Leith", "0131 496 0888"]
@@ -42,7 +42,7 @@ def test_the_values_of_large_clusters_outweigh_their_missing_links(system):
 
 @pytest.mark.parametrize(
     ("system", "other", "is_lowered"),
-    [("joint", NAMESAKE, True), ("joint", ONE, False), ("mention-only", NAMESAKE, False)],
+    [("joint", STRANGERS[0], True), ("joint", ONE, False), ("mention-only", NAMESAKE, False)],
 )
 def test_small_clusters_have_their_average_link_unless_canonical_records_disagree(
     system, other, is_lowered

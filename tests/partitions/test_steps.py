@@ -9,7 +9,7 @@ from resolver import Model, Settings
 from resolver.canonical import canonicalize
 from resolver.canonical.results import Results, entity_ids, tables_of
 from resolver.errors import InputError
-from resolver.metrics import pairwise
+from resolver.metrics import score
 from resolver.partitions.choice import LEAST_ROWS, is_for_partitions
 from resolver.partitions.pieces import InMemory, InParquet
 from resolver.partitions.steps import run
@@ -40,7 +40,7 @@ def in_parquet(path):
 def test_partitions_give_nearly_the_entities_of_the_whole_table(here):
     labels = pd.factorize(resolved(PEOPLE, here).results.table("clusters")["entity_id"])[0]
     whole = resolver.resolve(PEOPLE, "record_id").resolution.labels
-    assert pairwise(labels, whole).f1 > 0.97
+    assert score(labels, whole).bcubed.f1 > 0.98
 
 
 def test_the_tables_are_those_that_one_run_writes_for_the_same_entities(here):
