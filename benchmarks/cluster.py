@@ -7,6 +7,7 @@ stage. All runs must write the same tables.
 """
 
 import argparse
+import logging
 import subprocess
 import tempfile
 import time
@@ -16,6 +17,7 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Any, cast
 
+import dask
 import distributed
 import psutil
 import pyarrow.parquet as pq
@@ -92,12 +94,15 @@ def main() -> None:
         usage = quietly(command(table, alone))
         limit = usage.peak_bytes // 2
         print(f"One machine: {usage}. The limit is {limit / 1e9:.2f} GB.", flush=True)
+        # By default, Dask ends a worker at 95 % of its limit.
+        dask.config.set({"distributed.worker.memory.terminate": 1.0})
         with cast(Any, distributed.LocalCluster)(
             n_workers=WORKERS,
             threads_per_worker=1,
             memory_limit=limit,
             host="127.0.0.1",
             dashboard_address=None,
+            silence_logs=logging.CRITICAL,
             local_directory=name,
         ) as cluster:
             there = "--scheduler", cluster.scheduler_address

@@ -14,10 +14,14 @@ import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
 from resolver.core.memory import LEAST_ROWS, release_unused
+from resolver.core.threads import on_one_core
 from resolver.partitions.pools import Done, Held, Sent, Task, Tell
 from resolver.pipeline.dask_workers import DaskWorkers, Sealed
 
 _WAITING_RESULTS = 4
+# An exchange is shuffled in rounds, each for some of the places. All at once, a worker would
+# receive data faster than it spills.
+_MOST_ROUNDS, _LEAST_PLACES = 10, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,21 +49,29 @@ class DaskPool:
         places: int,
         tell: Tell,
     ) -> list[Held]:
+        held, client = self.workers.share(shared), self.workers.client
+        step = max(-(-places // _MOST_ROUNDS), _LEAST_PLACES)
+        rounds = [range(it, min(it + step, places)) for it in range(0, places, step)]
+        parts = []
+        for number, task in enumerate(tasks):
+            sent = client.submit(_send, number, work, held, *self._arguments(task), pure=False)
+            parts.append([client.submit(_going_to, own, sent) for own in rounds])
+            del sent  # Dask may free it once its parts are made.
+        for done, own in enumerate(parts):
+            self.workers.wait(own[-1])
+            tell(done + 1)
+        return [it for own in rounds for it in self._shuffled([it.pop(0) for it in parts], own)]
+
+    def _shuffled(self, sent: list[Any], places: range) -> list[Held]:
         import dask.dataframe
 
-        held, client = self.workers.share(shared), self.workers.client
-        sent = [
-            client.submit(_send, number, work, held, *self._arguments(task), pure=False)
-            for number, task in enumerate(tasks)
-        ]
-        for done, future in enumerate(sent):
-            self.workers.wait(future)
-            tell(done + 1)
+        client = self.workers.client
         with dask.config.set({"dataframe.convert-string": False}):
             frame = cast(Any, dask.dataframe).from_delayed(sent, _frame(0, ()), verify_meta=False)
-            divisions = [*range(places), places - 1]
             # The other method, p2p, has buffers that a worker cannot spill.
-            frame = frame.set_index("place", divisions=divisions, shuffle_method="tasks")
+            frame = frame.set_index(
+                "place", divisions=[*places, places[-1]], shuffle_method="tasks"
+            )
             futures = client.futures_of(client.persist(frame))
         gathered: list[Held] = sorted(futures, key=lambda it: it.key[1])
         for future in gathered:
@@ -85,13 +97,18 @@ def _call(work: Callable[..., Done], shared: Sealed, *task: Sealed | pd.DataFram
     threadpool_limits(1, user_api="blas")
     if sys.platform == "linux":  # As for the command, so that Arrow and NumPy share freed memory.
         pa.set_memory_pool(pa.system_memory_pool())
-    return work(shared.content, *map(opened, task))
+    with on_one_core():
+        return work(shared.content, *map(opened, task))
 
 
 def _send(number: int, work: Callable[..., Sent], shared: Sealed, *task: Any) -> pd.DataFrame:
-    frame = _frame(number, _call(work, shared, *task))
+    frame = _call(lambda *it: _frame(number, work(*it)), shared, *task)
     release_unused(LEAST_ROWS)
     return frame
+
+
+def _going_to(places: range, sent: pd.DataFrame) -> pd.DataFrame:
+    return sent[sent["place"].between(places[0], places[-1])]
 
 
 def _frame(sender: int, items: Sent) -> pd.DataFrame:

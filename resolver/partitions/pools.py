@@ -20,6 +20,7 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from resolver.core.scratch import scratch
+from resolver.core.threads import cores, on_one_core
 from resolver.errors import ResolverError
 
 Done = TypeVar("Done")
@@ -112,7 +113,7 @@ class Processes:
 
 
 def _call(work: Callable[..., Done], shared: Any, task: Task) -> Done:
-    with threadpool_limits(1, user_api="blas"):
+    with threadpool_limits(1, user_api="blas"), on_one_core():
         return work(shared, *(it.read() if isinstance(it, _InFiles) else it for it in task))
 
 
@@ -148,7 +149,7 @@ def _follow_parent() -> None:
 def processes() -> Iterator[Processes]:
     """One process for each core, as far as the memory goes."""
     room = psutil.virtual_memory().available // BYTES_PER_PROCESS
-    count, others = max(min(os.cpu_count() or 1, room), 1), multiprocessing.active_children()
+    count, others = max(min(cores(), room), 1), multiprocessing.active_children()
     context = multiprocessing.get_context("spawn")
     with scratch() as folder, ProcessPoolExecutor(count, context, _follow_parent) as executor:
         try:
