@@ -62,11 +62,10 @@ def run(
     table: LargeTable, settings: Settings, model: Model, pool: Pool, progress: Progress = silent
 ) -> Partitioned | None:
     """Resolve the table, or return None if its columns show that it must be resolved whole."""
-    stage, lot_rows = Stages(progress, len(table), STAGES), PARTITION_ROWS // LOTS
+    stage = Stages(progress, len(table), STAGES)
+    lot_rows, piece_rows = PARTITION_ROWS // LOTS, PARTITION_ROWS // 2
     with stage("survey") as advance:
-        seen = survey(
-            table, pool, lot_rows, 2 * lot_rows, lambda it: advance(it * lot_rows / len(table))
-        )
+        seen = survey(table, pool, piece_rows, lambda it: advance(it * piece_rows / len(table)))
         check_preferred_sources(seen.sources, settings)
         if seen.distinct < LEAST_DISTINCT * len(table):
             return None
@@ -90,7 +89,7 @@ def run(
             learned,
             partitions,
             len(table),
-            2 * lot_rows,
+            piece_rows,
             pool,
             lambda it: advance(it / len(partitions)),
         )

@@ -45,10 +45,13 @@ class _Seen:
     sources: set[str]
 
 
-def survey(table: LargeTable, pool: Pool, piece_rows: int, sample_rows: int, tell: Tell) -> Survey:
-    """Raises `BadIds` if the id column is blank somewhere, or repeats."""
+def survey(table: LargeTable, pool: Pool, piece_rows: int, tell: Tell) -> Survey:
+    """The sample is about as large as a piece.
+
+    Raises `BadIds` if the id column is blank somewhere, or repeats.
+    """
     count = len(table) // piece_rows + 1
-    job = _Job(count, sample_rows / len(table), bool(table.files))
+    job = _Job(count, piece_rows / len(table), bool(table.files))
     held = pool.exchange(_read, job, enumerate(table.pieces(piece_rows)), 3 * count, tell)
     pieces, ids, reports = (held[it * count : (it + 1) * count] for it in range(3))
     seen = [it for own in pool.map(_fetch, None, zip(reports)) for it in own]
