@@ -91,6 +91,8 @@ def main() -> None:
     # Importing the engine makes a million long-lived objects. At the default threshold, and again
     # at exit, the garbage collector would spend a second on them.
     gc.set_threshold(50_000)
+    # Our own threads fill the cores. After each small product, OpenBLAS's would spin for a while.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # With an allocator each, Arrow and NumPy could not use what the other has freed.
     if sys.platform == "linux":
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
