@@ -11,11 +11,14 @@ import numpy as np
 from resolver.core.arrays import Ints, offsets
 from resolver.core.compiled import inner, kernel
 from resolver.matching.comparing.encoding import Encoded
-from resolver.matching.comparing.sketches import SKETCH, overlap, sketch
+from resolver.matching.comparing.sketches import SKETCH, overlap, overlaps, sketch
 from resolver.matching.comparing.values import Values
 
 # Of a larger cluster, this many records are drawn.
 MOST_RECORDS = 12
+# This many values show whether a column varies within an entity: it does if their mean likeness
+# to the centroid is under the first figure, and is constant from the second.
+LEAST_VALUES, VARYING, CONSTANT = 4, 0.5, 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,26 @@ class Canonicalizer:
         _choose(
             table.values, table.codes[rows].astype(np.int32), offsets(sizes), held, bits, chosen
         )
+        return chosen
+
+    def in_common(self, group: Ints, rows: Ints, count: int) -> Ints:
+        """The same, but blank in the columns that vary within a group while another is constant.
+
+        Those describe the records and not their entity, as titles do an author's papers.
+        """
+        chosen = self(group, rows, count)
+        if self.id_rank is not None:
+            return chosen
+        codes, large = self.table.codes[rows], np.bincount(group)[group] >= LEAST_VALUES
+        row, column = np.nonzero((codes >= 0) & large[:, None])
+        alike = overlaps(self.table.values, chosen[group[row], column], codes[row, column])
+        held, total = (
+            np.bincount(group[row] * codes.shape[1] + column, it, chosen.size).reshape(chosen.shape)
+            for it in (None, alike)
+        )
+        # The centroid is one of the values, and is left out of the mean.
+        likeness = np.where(held >= LEAST_VALUES, (total - 1) / np.maximum(held - 1, 1), np.nan)
+        chosen[(likeness < VARYING) & (likeness >= CONSTANT).any(axis=1, keepdims=True)] = -1
         return chosen
 
 

@@ -36,7 +36,7 @@ def entity_links(
     large = np.flatnonzero((sizes >= least) & (2 * held <= sources))
     none = Edges.of(Links.join([]))
     clusters = Proposals(stable_order(labels), offsets(sizes), large, large, none)
-    codes = features.canonicalize(
+    codes = features.canonicalize.in_common(
         *clusters.records(large, features.canonicalize.most_records), len(large)
     )
     no_sources = np.full(len(large), -1)

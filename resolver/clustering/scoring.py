@@ -69,13 +69,15 @@ class MergeScorer:
         canonicalize = self.features.canonicalize
         clusters, sides = np.unique([proposals.left, proposals.right], return_inverse=True)
         records = proposals.records(clusters, canonicalize.most_records)
-        return clusters, sides, canonicalize(*records, len(clusters))
+        return clusters, sides, canonicalize.in_common(*records, len(clusters))
 
     def _as_wholes(self, proposals: Proposals) -> Floats:
         """Halfway between the links that there are, and what the clusters' values say."""
         values = self._by_records(proposals)
         if self.features.system is not System.MENTION_ONLY:
-            values = (values + self._by_entities(proposals)) / 2
+            # With one column, a canonical record is no more than one of the records.
+            weight = min(len(self.features.scorer.names), FEW)
+            values = (values + weight * self._by_entities(proposals)) / (1 + weight)
         # The larger an entity is, the more its parts differ.
         values += np.log(_smaller(proposals) / USUAL_SIZE) / 2
         return (link_odds(proposals.edges.total / proposals.edges.count) + values) / 2

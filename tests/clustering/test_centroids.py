@@ -52,3 +52,21 @@ def test_values_that_go_together_cohere():
     mixed = np.array([[table.codes[0, 0], table.codes[1, 1]]])
     cohesion = Cohesion.of(table, np.ones(len(table)))
     assert cohesion(table, table.codes[:1])[0] > 0 > cohesion(table, mixed)[0]
+
+
+TITLES = ["beam sweeping", "uplink grants", "a paging method", "relay discovery"]
+
+
+@pytest.mark.parametrize(
+    ("names", "titles", "blank"),
+    [
+        (["ana ruiz"] * 4, TITLES, [False, True]),
+        (["ana ruiz"] * 3, TITLES[:3], [False, False]),
+        (["ana ruiz"] * 4, [TITLES[0]] * 3 + [TITLES[1]], [False, False]),
+        (["ana", "bo", "cyd", "eli"], TITLES, [False, False]),
+    ],
+    ids=["one varies", "too few to tell", "one odd value", "none is constant"],
+)
+def test_a_column_that_varies_within_an_entity_is_not_the_entitys(names, titles, blank):
+    table, rows = encoded(a=names, b=titles), np.arange(len(names))
+    assert (Canonicalizer(table).in_common(rows * 0, rows, 1)[0] < 0).tolist() == blank
