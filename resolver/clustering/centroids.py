@@ -16,9 +16,9 @@ from resolver.matching.comparing.values import Values
 
 # Of a larger cluster, this many records are drawn.
 MOST_RECORDS = 12
-# This many values show whether a column varies within an entity: it does if their mean likeness
-# to the centroid is under the first figure, and is constant from the second.
-LEAST_VALUES, VARYING, CONSTANT = 4, 0.5, 0.8
+# This many values show whether a column varies within an entity. It is constant if their mean
+# likeness to the centroid is high. It varies if that is low, and a small share of them equal it.
+LEAST_VALUES, HIGH, LOW, SMALL_SHARE = 4, 0.8, 0.5, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +56,15 @@ class Canonicalizer:
             return chosen
         codes, large = self.table.codes[rows], np.bincount(group)[group] >= LEAST_VALUES
         row, column = np.nonzero((codes >= 0) & large[:, None])
-        alike = overlaps(self.table.values, chosen[group[row], column], codes[row, column])
-        held, total = (
+        values, centroids = codes[row, column], chosen[group[row], column]
+        held, equal, total = (
             np.bincount(group[row] * codes.shape[1] + column, it, chosen.size).reshape(chosen.shape)
-            for it in (None, alike)
+            for it in (None, values == centroids, overlaps(self.table.values, values, centroids))
         )
         # The centroid is one of the values, and is left out of the mean.
         likeness = np.where(held >= LEAST_VALUES, (total - 1) / np.maximum(held - 1, 1), np.nan)
-        chosen[(likeness < VARYING) & (likeness >= CONSTANT).any(axis=1, keepdims=True)] = -1
+        varies = (likeness < LOW) & ((equal == 1) | (equal < SMALL_SHARE * held))
+        chosen[varies & (likeness >= HIGH).any(axis=1, keepdims=True)] = -1
         return chosen
 
 

@@ -62,7 +62,7 @@ class MergeScorer:
         """How far the two canonical records fall short of a poor match of this table."""
         _, (left, right), entities = self._entities(proposals)
         poor = min(float(self.table.odds[50]) - BELOW_USUAL, POOR)
-        return np.maximum(poor - self.features.scorer.odds(left, right, entities), 0)
+        return np.asarray(np.maximum(poor - self.features.scorer.odds(left, right, entities), 0))
 
     def _entities(self, proposals: Proposals) -> tuple[Ints, Ints, Ints]:
         """The clusters involved, the place of each side among them, and their canonical records."""
@@ -73,23 +73,28 @@ class MergeScorer:
 
     def _as_wholes(self, proposals: Proposals) -> Floats:
         """Halfway between the links that there are, and what the clusters' values say."""
-        values = self._by_records(proposals)
-        if self.features.system is not System.MENTION_ONLY:
-            # With one column, a canonical record is no more than one of the records.
-            weight = min(len(self.features.scorer.names), FEW)
-            values = (values + weight * self._by_entities(proposals)) / (1 + weight)
+        if self.features.system is System.MENTION_ONLY:
+            values = self._by_records(proposals, np.zeros((len(proposals), 1), dtype=bool))
+        else:
+            clusters, sides, entities = self._entities(proposals)
+            values = self._by_records(proposals, entities[sides].max(axis=0) < 0)
+            values = (values + self._by_entities(proposals, clusters, sides, entities)) / 2
         # The larger an entity is, the more its parts differ.
         values += np.log(_smaller(proposals) / USUAL_SIZE) / 2
         return (link_odds(proposals.edges.total / proposals.edges.count) + values) / 2
 
-    def _by_records(self, proposals: Proposals) -> Floats:
-        _, left, right = proposals.cross_pairs(2 * FEW)
-        odds = self.features.scorer.odds(left, right)
+    def _by_records(self, proposals: Proposals, left_out: Bools) -> Floats:
+        """How well records match across, but for the columns that each proposal leaves out."""
+        run, left, right = proposals.cross_pairs(2 * FEW)
+        codes, each = self.features.canonicalize.table.codes, np.arange(len(run))
+        codes = np.vstack([np.where(left_out[run], -1, codes[it]) for it in (left, right)])
+        odds = self.features.scorer.odds(each, each + len(each), codes)
         return np.asarray(odds.reshape(-1, 2 * FEW).mean(axis=1))
 
-    def _by_entities(self, proposals: Proposals) -> Floats:
+    def _by_entities(
+        self, proposals: Proposals, clusters: Ints, sides: Ints, entities: Ints
+    ) -> Floats:
         """How well records fit the other canonical record, less what they lose beside their own."""
-        clusters, sides, entities = self._entities(proposals)
         rows = proposals.records(clusters, FEW)[1]
         codes = np.vstack([entities, self.features.canonicalize.table.codes[rows]])
 

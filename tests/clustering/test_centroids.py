@@ -63,9 +63,10 @@ TITLES = ["beam sweeping", "uplink grants", "a paging method", "relay discovery"
         (["ana ruiz"] * 4, TITLES, [False, True]),
         (["ana ruiz"] * 3, TITLES[:3], [False, False]),
         (["ana ruiz"] * 4, [TITLES[0]] * 3 + [TITLES[1]], [False, False]),
+        (["ana ruiz"] * 5, ["oban", "oban", "oan", "obn", "ban"], [False, False]),
         (["ana", "bo", "cyd", "eli"], TITLES, [False, False]),
     ],
-    ids=["one varies", "too few to tell", "one odd value", "none is constant"],
+    ids=["one varies", "too few to tell", "one odd value", "typos", "none is constant"],
 )
 def test_a_column_that_varies_within_an_entity_is_not_the_entitys(names, titles, blank):
     table, rows = encoded(a=names, b=titles), np.arange(len(names))
