@@ -30,12 +30,15 @@ def teaching(same: Bools, origins: Ints) -> Bools:
     return np.asarray(~edit | (alike >= LEAST_EDITS))
 
 
-def leaning(odds: Floats) -> float:
+def leaning(odds: Floats, same: Bools) -> float:
     """The log-odds by which a table with these pairs should merge more readily than answers show.
 
     The threshold with the best F1 is half that F1. Where matches are hard to tell, a lesson that
-    merged only what is more likely than not would lose most of them.
+    merged only what is more likely than not would lose most of them. Until an answer is
+    "same", the table may have no matches to lose.
     """
+    if not same.any():
+        return 0
     chance, merged = expit(odds), odds >= 0
     expected = 2 * chance[merged].sum() / (merged.sum() + chance.sum() + 1e-9)
     return float(-logit(max(expected / 2, LEAST_THRESHOLD)))
@@ -53,10 +56,8 @@ def are_tests(answered: Ints, in_order: Ints) -> Bools:
     Those are the first in the test order, as far as they are answered much oftener than the rest.
     """
     share = np.cumsum(np.isin(in_order, answered)) / np.arange(1, len(in_order) + 1)
-    return np.isin(
-        answered,
-        in_order[: np.flatnonzero(share >= min(3 * share[-1:].sum(), 0.5)).max(initial=-1) + 1],
-    )
+    enough = share >= min(3 * share[-1:].sum(), 0.75)
+    return np.isin(answered, in_order[: np.flatnonzero(enough).max(initial=-1) + 1])
 
 
 def allowed_share(same: Bools, drawn: Bools, before: Floats, after: Floats) -> float:

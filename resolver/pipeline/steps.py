@@ -96,7 +96,7 @@ class Matched:
         apart = np.minimum(odds_of(self.scorer, self.scored, left, right), logit(FLOOR))
         odds = np.maximum(agglomerate.joining_odds(links, left, right, workers), apart)
         now = self.scored.odds + self.scored.shift
-        taught = self.taught(answers, odds - caution.leaning(now), workers)
+        taught = self.taught(answers, odds - caution.leaning(now, same > 0), workers)
 
         after = odds + taught.scorer.odds(left, right) - self.scorer.odds(left, right)
         change = taught.scored.shift - self.scored.shift

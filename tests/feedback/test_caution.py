@@ -3,7 +3,14 @@ import pandas as pd
 import pytest
 
 from resolver.constraints import Constraints, Origin
-from resolver.feedback.caution import UNTESTED, allowed_share, are_tests, strength, teaching
+from resolver.feedback.caution import (
+    UNTESTED,
+    allowed_share,
+    are_tests,
+    leaning,
+    strength,
+    teaching,
+)
 from resolver.pipeline import run
 from tests.pipeline.tables import partition, sample_people
 
@@ -31,6 +38,15 @@ def test_drawn_answers_free_a_lesson_most_and_picked_ones_of_one_kind_not_at_all
 def test_only_the_first_pairs_in_the_test_order_count_as_drawn():
     drawn = are_tests(np.array([9, 7, 6, 35, -1]), np.array([9, 8, 7, 6, *range(10, 40)]))
     assert drawn.tolist() == [True, True, True, False, False]
+
+
+def test_answers_that_only_happen_to_come_early_in_the_test_order_are_not_drawn():
+    assert not are_tests(np.array([3, 4, 7, 8, 9, 21, 25, 35]), np.arange(37)).any()
+
+
+def test_a_doubtful_table_leans_to_merging_only_once_an_answer_is_same():
+    odds = np.linspace(-3, 1, 50)
+    assert leaning(odds, np.array([False, False])) == 0 < leaning(odds, np.array([False, True]))
 
 
 def test_a_lesson_is_weakened_until_it_moves_few_records():
