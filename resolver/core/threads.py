@@ -21,8 +21,7 @@ _has_one_core = ContextVar("has_one_core", default=False)
 
 @contextmanager
 def on_one_core() -> Iterator[None]:
-    """Start no threads, in a task that runs beside one for each other core. They would only add
-    to its memory."""
+    """Start no threads, in a task that runs beside one for each other core."""
     token = _has_one_core.set(True)
     try:
         yield

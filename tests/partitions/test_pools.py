@@ -9,6 +9,7 @@ from resolver.cli import resolving
 from resolver.errors import ResolverError
 from resolver.partitions.dask_pool import DaskPool
 from resolver.partitions.pools import processes
+from resolver.partitions.steps import pool_at
 from resolver.samples import people
 from tests.cli.conftest import cli  # noqa: F401
 
@@ -53,6 +54,24 @@ def test_a_cluster_writes_the_files_of_one_machine_whatever_befalls_it(cli, alon
         assert "read here" not in cli(f"{RESOLVE} killed {there}").err
         assert not alive[0].is_running() or alive[0].status() == psutil.STATUS_ZOMBIE
     assert written("sent") == written("killed") == alone
+
+
+def to_even_places(places, sender):
+    return [(place, (sender, place)) for place in range(0, places, 2)]
+
+
+def test_a_cluster_gathers_each_place_in_order_whatever_its_round():
+    distributed = pytest.importorskip(
+        "distributed", reason='needs the dask extra: pip install ".[dask]"'
+    )
+    here = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with (
+        distributed.LocalCluster(n_workers=1, processes=False, **here) as cluster,
+        pool_at(cluster.scheduler_address) as pool,
+    ):
+        held = pool.exchange(to_even_places, 25, zip(range(3)), 25, lambda done: None)
+        found = list(pool.map(lambda _, items: items, None, zip(held)))
+    assert found == [[(it, place) for it in range(3) if place % 2 == 0] for place in range(25)]
 
 
 def test_a_process_that_dies_gives_a_message():
