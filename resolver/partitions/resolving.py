@@ -50,7 +50,7 @@ class Learned:
         return canonicalize(records, labels, self.profiles, self.rules), confidence
 
     def _cluster(self, records: Records) -> tuple[Ints, Floats]:
-        workers, stage, model = Threads(1), Stages(silent, len(records)), self.model
+        workers, stage, model = Threads(), Stages(silent, len(records)), self.model
         prepared = prepare_profiled(
             records, self.settings, self.profiles, model.aliases, workers, stage
         )

@@ -42,7 +42,7 @@ def test_the_values_of_large_clusters_outweigh_their_missing_links(system):
 
 @pytest.mark.parametrize(
     ("system", "other", "is_lowered"),
-    [("joint", STRANGERS[0], True), ("joint", ONE, False), ("mention-only", NAMESAKE, False)],
+    [("joint", STRANGERS[0], True), ("joint", ONE, False), ("mention-only", STRANGERS[0], False)],
 )
 def test_small_clusters_have_their_average_link_unless_canonical_records_disagree(
     system, other, is_lowered

@@ -20,6 +20,13 @@ def written(folder):
     return {it.name: it.read_bytes() for it in Path(folder).iterdir()}
 
 
+def local_cluster(**options):
+    distributed = pytest.importorskip(
+        "distributed", reason='needs the dask extra: pip install ".[dask]"'
+    )
+    return distributed.LocalCluster(host="127.0.0.1", dashboard_address=None, **options)
+
+
 @pytest.fixture
 def alone(cli, small, tmp_path, monkeypatch):  # noqa: F811
     """The files of a run in partitions on this machine, which leaves nothing else behind."""
@@ -31,11 +38,7 @@ def alone(cli, small, tmp_path, monkeypatch):  # noqa: F811
 
 
 def test_a_cluster_writes_the_files_of_one_machine_whatever_befalls_it(cli, alone, monkeypatch):  # noqa: F811
-    distributed = pytest.importorskip(
-        "distributed", reason='needs the dask extra: pip install ".[dask]"'
-    )
-    here = {"host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **here) as cluster:
+    with local_cluster(n_workers=2, threads_per_worker=1) as cluster:
         there = f"--scheduler {cluster.scheduler_address}"
         with monkeypatch.context() as patch:
             patch.setattr(DaskPool, "sees", lambda self, sizes: not sizes)
@@ -61,12 +64,8 @@ def to_even_places(places, sender):
 
 
 def test_a_cluster_gathers_each_place_in_order_whatever_its_round():
-    distributed = pytest.importorskip(
-        "distributed", reason='needs the dask extra: pip install ".[dask]"'
-    )
-    here = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
     with (
-        distributed.LocalCluster(n_workers=1, processes=False, **here) as cluster,
+        local_cluster(n_workers=1, processes=False, protocol="tcp") as cluster,
         pool_at(cluster.scheduler_address) as pool,
     ):
         held = pool.exchange(to_even_places, 25, zip(range(3)), 25, lambda done: None)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from resolver.core.arrays import Bools, Ints
+from resolver.core.arrays import Ints
 from resolver.core.links import Links
 from resolver.project.store import database, history, parts
 from resolver.project.store.keys import Key
@@ -25,26 +25,18 @@ if TYPE_CHECKING:
 
 def links_touching(state: State, rows: Ints) -> Links:
     """The scored pairs with an end among these rows, the most probable first."""
-    wanted = _marked(state, rows)
-    return _best_first([it.take(wanted[it.left] | wanted[it.right]) for it in scored(state)])
+    wanted = np.zeros(state.layout.count, dtype=bool)
+    wanted[rows] = True
+    found = Links.join(
+        [links.take(wanted[links.left] | wanted[links.right]) for links in scored(state)]
+    )
+    return found.take(np.argsort(-found.probability, kind="stable"))
 
 
 def links_within(state: State, rows: Ints) -> Links:
     """The scored pairs with both ends among these rows, the most probable first."""
-    wanted = _marked(state, rows)
-    found = _best_first([it.take(wanted[it.left]) for it in scored(state)])
-    return found.take(wanted[found.right])
-
-
-def _marked(state: State, rows: Ints) -> Bools:
-    wanted = np.zeros(state.layout.count, dtype=bool)
-    wanted[rows] = True
-    return wanted
-
-
-def _best_first(parts: list[Links]) -> Links:
-    found = Links.join(parts)
-    return found.take(np.argsort(-found.probability, kind="stable"))
+    links = links_touching(state, rows)
+    return links.take(np.isin(links.left, rows) & np.isin(links.right, rows))
 
 
 def scored(state: State) -> list[Links]:
