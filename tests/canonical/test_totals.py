@@ -166,7 +166,8 @@ def test_totals_are_numbers_in_excel_and_plain_in_csv():
 
     def sheet(name):
         file = io.BytesIO(table_bytes(found.table(name), "xlsx"))
-        return CalamineWorkbook.from_filelike(file).get_sheet_by_index(0).to_python()
+        book = CalamineWorkbook.from_filelike(file)
+        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
     assert sheet("totals")[-1][-3:] == [3, -999.8, 0]
     assert [it[3] for it in sheet("entities")[1:]] == ["5 EUR; 10.10 USD", -999.8]

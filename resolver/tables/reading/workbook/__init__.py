@@ -104,12 +104,13 @@ def _chosen(
 ) -> tuple[CalamineSheet, Appearance | None]:
     """The sheet that holds the table, and its appearance if that can be read."""
     scanned = {}
+    is_ods = archive is not None and "xl/workbook.xml" not in archive.namelist()
 
     def load(name: str) -> CalamineSheet:
         where = f"{source.name}, sheet {quoted(name)}"
-        if archive and "xl/workbook.xml" in archive.namelist():
+        if archive and not is_ods:
             scanned[name] = xlsx.appearance(archive, name, where)
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
         limits.check_shape(where, sheet.height - 1, sheet.width)
         return sheet
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
-from python_calamine import CalamineSheet
+from python_calamine import CalamineSheet, MergedCellsNotSupported
 
 from resolver.core.wording import listed, places, quoted
 from resolver.tables.cells import cell_text
@@ -78,13 +78,16 @@ def _hidden(table: Table, seen: Appearance) -> list[int]:
 
 def _merges(sheet: CalamineSheet, seen: Appearance, left: int) -> list[Merge]:
     """The merged cells, with their columns counted as in the rows that calamine gives."""
-    found = [
-        Merge(range(top + 1, bottom + 2), range(first, last + 1))
-        for (top, first), (bottom, last) in sheet.merged_cell_ranges or ()
-    ]
+    try:
+        merges = [
+            Merge(range(top + 1, bottom + 2), range(first, last + 1))
+            for (top, first), (bottom, last) in sheet.merged_cell_ranges
+        ]
+    except MergedCellsNotSupported:  # An .ods sheet's come with its appearance.
+        merges = seen.merges
     return [
         Merge(rows, range(columns.start - left, min(columns.stop - left, sheet.width)))
-        for rows, columns in (*found, *seen.merges)
+        for rows, columns in merges
         if 0 <= columns.start - left < sheet.width
     ]
 
