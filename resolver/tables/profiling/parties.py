@@ -226,10 +226,12 @@ class Ledger:
             return False
         sources = pd.factorize(self._records.sources)[0]
 
+        # Two exports of one source may overlap too.
+        once = np.unique(combined(self._occasions, sources), return_index=True)[1]
+
         def shared(keys: Ints, most: float) -> float:
-            rows = pd.DataFrame({"key": keys, "source": sources})[keys >= 0].groupby("key")[
-                "source"
-            ]
+            keys = keys[once]
+            rows = pd.Series(sources[once][keys >= 0]).groupby(keys[keys >= 0])
             sizes = rows.size()
             return float(sizes[(rows.nunique() > 1) & (sizes <= most)].sum() / len(keys))
 

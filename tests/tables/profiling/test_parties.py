@@ -189,3 +189,11 @@ def test_a_table_in_doubt_is_offered_the_grouping():
     found = suggest_goal(records, profile(records))
     assert not found.sure
     assert found.note.endswith("To group them by it, add --only publisher")
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_two_sources_that_tell_of_the_same_payments_are_no_ledger(copies):
+    lines = table(date=day, supplier=firm, amount=money).cells
+    both = pd.concat([lines.assign(source=it) for it in ("bank", "books")] * copies)
+    assert is_grouped(profile(Records.from_frame(pd.concat([lines] * copies))))
+    assert not is_grouped(profile(Records.from_frame(both, source="source")))
