@@ -5,12 +5,15 @@ from functools import reduce
 from operator import add
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array, diags_array
 
 from resolver.core.arrays import Floats, Ints, ranks
 from resolver.tables.column import Column
 from resolver.tables.normalising.folding import fold
+from resolver.tables.normalising.scripts import romanised
+from resolver.tables.texts import TYPE
 
 MOST_ASKING, MOST_LISTED = 3000, 30_000
 # A word that more rows hold does not help to find a row's partner.
@@ -20,12 +23,17 @@ LEAST_COSINE, LEAST_LEAD = 0.5, 0.05
 
 
 def word_matrices(columns: Sequence[Column], rows: Ints) -> dict[str, csr_array]:
-    """For each column, which words each of these rows has. All columns number the words alike."""
+    """For each column, which words each of these rows has. All columns number the words alike.
+
+    Words count in Latin letters too, so that sources in two scripts share some.
+    """
     vocabulary: dict[str, int] = {}
     found = {}
     for column in columns:
         used, own = np.unique(column.codes[rows], return_inverse=True)
-        split = [sorted(set(fold(it[:200]).split())) for it in column.values[used]]
+        forms = [fold(it[:200]) for it in column.values[used]]
+        latin = romanised(pa.array(forms, TYPE)).to_pylist()
+        split = [sorted(set(" ".join(it).split())) for it in zip(forms, latin, strict=True)]
         numbers = [vocabulary.setdefault(it, len(vocabulary)) for each in split for it in each]
         found[column.name] = numbers, np.cumsum([0, *map(len, split)]), own
     return {

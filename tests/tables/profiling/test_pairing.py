@@ -54,3 +54,11 @@ def test_a_map_overrules_the_guess():
 def test_a_map_that_cannot_hold_is_refused(map, message):
     with pytest.raises(InputError, match=message):
         pairs(halves(), map=map)
+
+
+def test_columns_in_two_scripts_pair_by_their_values():
+    latin = ["Tula", "Omsk", "Samara", "Kursk", "Kaluga", "Kirov", "Tomsk", "Penza", "Saratov"]
+    cyrillic = ["Тула", "Омск", "Самара", "Курск", "Калуга", "Киров", "Томск", "Пенза", "Саратов"]
+    ours = pd.DataFrame({"city": latin, "source": "a"})
+    frame = pd.concat([ours, pd.DataFrame({"город": cyrillic, "source": "b"})]).fillna("")
+    assert pairs(frame.assign(record_id=range(18))) == {frozenset(("city", "город"))}
