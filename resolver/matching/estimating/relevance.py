@@ -21,6 +21,8 @@ SAMPLED_VALUES, LIKE_PAIRS = 4000, 500
 # A rare value is a variant of its alphabetical neighbour if they share this much of their trigrams.
 # A column names things if it has a variant for this share of its rows.
 VARIANT, LEAST_VARIANTS = 0.45, 0.01
+# People's names need no variants. In fewer rows than this, a town can look like a random key.
+LEAST_PEOPLE = 20
 # How far above chance a column may agree and still be unrelated: in likeness, and in errors.
 MOST_LIFT, MOST_ERRORS = 0.02, 4.5
 STOCK_WORDS, PROSE_WORDS = 3, 8
@@ -65,7 +67,8 @@ class _Column:
         varies = variants.mean() * len(values) >= LEAST_VARIANTS * rows and not key
         prose = worded and words >= PROSE_WORDS and not varies and hint not in _NAMING
         remark = hint == "remark" or prose
-        names = worded and varies and not remark
+        people = profile.kind is Kind.NAME and rows >= LEAST_PEOPLE
+        names = worded and (varies or people) and not remark
         return _Column(
             is_date,
             remark,

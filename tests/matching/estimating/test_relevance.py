@@ -46,3 +46,12 @@ def test_a_key_that_duplicates_share_is_compared():
     frame = sample.records.assign(key=np.array(letters(300))[sample.labels])
     rare = frame[~pd.Series(sample.labels).duplicated().to_numpy() | (np.arange(300) % 8 == 0)]
     assert "key" in compared(resolver.resolve(rare, id="record_id"))
+
+
+@pytest.mark.parametrize(("noise", "count"), [(letters, 3), (moments, 5)])
+def test_names_of_people_need_not_vary_in_spelling(noise, count):
+    given, family = ["Mary", "Omar", "Susan", "Peter"], ["Alder", "Nakamura", "Okafor", "Quinn"]
+    frame = pd.DataFrame([(a, b) for a in given for b in family] * 3, columns=["first", "last"])
+    frame = frame.add_suffix("_name")
+    noisy = frame.assign(**{f"x{at}y": noise(len(frame)) for at in range(count)})
+    assert compared(resolver.resolve(noisy)) == set(frame)
