@@ -12,7 +12,8 @@ import pyarrow as pa
 
 from resolver.aliases import Dictionary
 from resolver.canonical import Canonical, canonicalize, fit_rules
-from resolver.canonical.results import TABLES, Results, entity_ids, tables_of
+from resolver.canonical.result_tables import TABLES, tables_of
+from resolver.canonical.results import Results, entity_ids
 from resolver.constraints.causes import joining_rule, parting_rule
 from resolver.constraints.clashes import clash_notes
 from resolver.core.memory import release_unused

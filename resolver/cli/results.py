@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from resolver.canonical.results import Results, tables_of
+from resolver.canonical.result_tables import tables_of
+from resolver.canonical.results import Results
 from resolver.core.memory import release_unused
 from resolver.core.wording import counted, quoted
 from resolver.errors import OutputError

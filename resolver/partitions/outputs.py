@@ -13,7 +13,9 @@ import pandas as pd
 import pyarrow as pa
 
 from resolver.canonical.notes import left_out_notes
-from resolver.canonical.results import TABLES, Results, Shape, entity_ids, tables_of
+from resolver.canonical.piece import Shape
+from resolver.canonical.result_tables import TABLES, tables_of
+from resolver.canonical.results import Results, entity_ids
 from resolver.core.arrays import Ints, offsets, stable_order
 from resolver.core.memory import release_unused
 from resolver.partitions.pieces import Piece, by_place

@@ -7,7 +7,7 @@ import pandas as pd
 from resolver.api import resolve_records
 from resolver.canonical import canonicalize
 from resolver.canonical.choose import Canonical
-from resolver.canonical.results import Shape
+from resolver.canonical.piece import Shape
 from resolver.canonical.rules import Rules
 from resolver.constraints import Constraints
 from resolver.core.arrays import Floats, Ints

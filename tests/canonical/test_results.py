@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from rapidfuzz.distance import OSA
 
-from resolver.canonical.results import TABLES, tables_of
+from resolver.canonical.result_tables import TABLES, tables_of
 from tests.canonical.tables import explained, resolved, results_of, rows_of
 
 TWO_SOURCES = """

@@ -7,7 +7,8 @@ import pytest
 import resolver
 from resolver import Model, Settings
 from resolver.canonical import canonicalize
-from resolver.canonical.results import Results, entity_ids, tables_of
+from resolver.canonical.result_tables import tables_of
+from resolver.canonical.results import Results, entity_ids
 from resolver.errors import InputError
 from resolver.metrics import score
 from resolver.partitions.choice import LEAST_ROWS, is_for_partitions

@@ -17,7 +17,8 @@ from resolver.canonical.choose import CanonicalTexts
 from resolver.canonical.combining import LeftOut
 from resolver.canonical.matched_rows import Sides
 from resolver.canonical.notes import unsummed_notes
-from resolver.canonical.results import TABLES, Piece, Shape, tables_of
+from resolver.canonical.piece import Piece, Shape
+from resolver.canonical.result_tables import TABLES, tables_of
 from resolver.core.arrays import Floats, Ints, Strings
 from resolver.core.staging import staged
 from resolver.core.wording import listed, quoted

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from resolver.canonical.results import TABLES
+from resolver.canonical.result_tables import TABLES
 from resolver.core.wording import counted, listed, quoted
 from resolver.project import Project, folders
 from resolver.project.views.exports import WORKBOOK, NotShown
