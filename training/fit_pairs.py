@@ -94,7 +94,8 @@ def scores_by(table: Table, networks: tuple[PairNetwork, ...]) -> Floats:
 
 def evidence_of(table: Table, scores: Floats) -> Evidence:
     odds, every = scores[:, ODDS].copy(), np.arange(len(scores))
-    context = Context.of(table.prepared.by_cosine, odds, every, scores[:, CONTRAST])
+    contrast = scores[:, CONTRAST] if table.is_linking else None
+    context = Context.of(table.prepared.by_cosine, odds, contrast)
     return Evidence(context, odds, every, scores)
 
 

@@ -74,7 +74,7 @@ class Table:
 
     @property
     def is_linking(self) -> bool:
-        return bool((self.prepared.pairs.exclusive >= 0).any())
+        return self.prepared.rates.is_linking
 
     @property
     def trust(self) -> float:

@@ -47,7 +47,8 @@ class MergeScorer:
         settled = unlikely | (odds >= logit(SURE)) | self.features.are_listed(proposals)
         share = ~settled * np.maximum(smaller - FEW, 0) / (smaller + 1)
         # Linked sources are judged by their contrast, and their matches' values may well disagree.
-        if self.features.system is not System.MENTION_ONLY and not self.table.is_linking:
+        is_linking = self.features.scorer.rates.is_linking
+        if self.features.system is not System.MENTION_ONLY and not is_linking:
             for chunk in _chunks(~settled & ~single & (smaller <= FEW)):
                 odds[chunk] -= self._disagreement(proposals.take(chunk)) / 2
         for chunk in _chunks(share > 0):

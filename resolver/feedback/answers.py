@@ -26,8 +26,7 @@ MOST_WEIGHED = 400
 def correction_terms(scorer: PairScorer, left: Ints, right: Ints) -> Floats:
     """For each pair, the whole-pair terms followed by each column's."""
     rows = []
-    for chunk in scorer.comparer.chunks(len(left)):
-        compared = scorer.comparer.compare(left[chunk], right[chunk])
+    for compared in scorer.comparer.in_chunks(left, right):
         shape = (len(compared), len(scorer.names), len(COLUMN_TERMS))
         by_column = np.zeros(shape, dtype=np.float32)
         by_column[compared.pair, compared.column] = column_terms(compared)

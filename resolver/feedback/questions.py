@@ -5,7 +5,7 @@ from scipy.special import expit, logit
 
 from resolver.constraints import Constraints
 from resolver.constraints.implications import Implications
-from resolver.core.arrays import Floats, Ints, scramble
+from resolver.core.arrays import Floats, Ints, ranks, scramble
 from resolver.core.links import Links, components
 from resolver.feedback.answers import correction_terms, spreads
 from resolver.matching.scoring.scorer import PairScorer
@@ -20,6 +20,8 @@ ANSWER_NOISE = 5
 # How many more questions may be about merged pairs than about separate ones, or the reverse.
 MOST_LEAD = 2
 TESTS = 4
+# An entity of this many records has a typical one.
+LEAST_FOR_TYPICAL = 4
 
 
 def choose_questions(
@@ -38,6 +40,9 @@ def choose_questions(
     """
     between, sizes = links.between(labels), np.bincount(labels)
     doubts = Links.join([merges, between])
+    # The typical records of two entities may be of one source that lists each entity once.
+    if not scorer.rates.is_linking:
+        doubts = _on_typical_records(doubts, labels, links)
     apart = sizes[labels[between.left]] * sizes[labels[between.right]]
     settles = np.append(_merged_sizes(merges, len(labels)).prod(axis=1), apart)
     # On a table that it has not seen, the model is less sure than it says.
@@ -74,6 +79,23 @@ def choose_questions(
             :MOST_QUESTIONS
         ]
     )
+
+
+def _on_typical_records(doubts: Links, labels: Ints, links: Links) -> Links:
+    """The doubts, with those between entities put to each one's most strongly linked record.
+
+    "Same" merges both entities, and their most similar records may be two that went astray.
+    """
+    own = links.probability * (labels[links.left] == labels[links.right])
+    held = np.bincount(np.append(links.left, links.right), np.tile(own, 2), len(labels))
+    sizes, typical = np.bincount(labels), np.zeros(labels.max(initial=-1) + 1, np.int64)
+    best = np.flatnonzero(ranks(labels, held.astype(np.float32)) == 0)
+    typical[labels[best]] = best
+    ends = np.stack([doubts.left, doubts.right])
+    entities = labels[ends]
+    replaced = (entities[0] != entities[1]) & (sizes[entities] >= LEAST_FOR_TYPICAL)
+    left, right = np.where(replaced, typical[entities], ends)
+    return Links(left, right, doubts.probability)
 
 
 def _merged_sizes(merges: Links, count: int) -> Floats:

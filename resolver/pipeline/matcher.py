@@ -148,7 +148,7 @@ class Matcher:
         """The confidence of one entity's records, as far as they alone can show it."""
         links, merges = self._tree(records)
         labels = np.zeros(len(records), dtype=np.int64)
-        linking = self.fitted.percentiles.is_linking
+        linking = self.fitted.rates.is_linking
         features = confidence_features(labels, links, merges, labels + 1, linking)
         return confidence(self.fitted.model.prior.confidence, features)
 

@@ -141,7 +141,7 @@ class Placing:
         threshold, copies = self.fitted.threshold, placed.followers
         labels = placed.distinct.labels_at(threshold)
         rows = 1 + np.bincount(copies.left[copies.probability >= threshold], minlength=len(labels))
-        linking = self.scored.table.is_linking
+        linking = self.fitted.rates.is_linking
         return confidence_features(labels, placed.open_links, placed.distinct, rows, linking)
 
     def confidence(self, placed: Placed) -> Floats:

@@ -83,8 +83,7 @@ class Matched:
         """The table after learning from a curator, and the pairs on which the lesson is held back.
 
         An answer is set against the log-odds at which the pair would have been merged, not
-        against the pair's own. A question about two entities shows their most similar records,
-        so "different" would otherwise always be a shock.
+        against the pair's own, since a question about two entities stands for all their records.
         """
         used = caution.teaching(decided.answers[:, 2] > 0, decided.origins)
         answers, pairs = decided.answers[used], self.prepared.pairs

@@ -1,7 +1,17 @@
 import numpy as np
 
+from resolver import Settings
+from resolver.aliases import Dictionary
 from resolver.constraints import Constraints
+from resolver.core.links import Links
+from resolver.core.progress import silent
+from resolver.core.workers import Threads
+from resolver.feedback.questions import choose_questions
+from resolver.model import Model
 from resolver.pipeline import run
+from resolver.pipeline.preparing import prepare
+from resolver.pipeline.stages import Stages
+from resolver.pipeline.steps import match
 from resolver.samples import companies
 from resolver.tables.records import Records
 from tests.pipeline.tables import partition
@@ -26,3 +36,13 @@ def test_one_decision_changes_only_the_entities_that_it_names():
     assert after[one] == after[other]
     rest = ~np.isin(before, before[[one, other]])
     assert partition(after[rest]) == partition(before[rest])
+
+
+def test_a_question_on_two_entities_shows_the_record_that_is_most_firmly_in_each():
+    table = prepare(RECORDS.take(np.arange(8)), Settings(), Dictionary(), Threads(), Stages(silent))
+    scorer = match(table, Model.default(), Threads(), Stages(silent)).scorer
+    # Two stars around the records 0 and 4, which touch at the records 3 and 7.
+    left, right = np.array([[0, 0, 0, 4, 4, 4, 3], [1, 2, 3, 5, 6, 7, 7]])
+    links, none = Links(left, right, np.full(7, 0.9)), Links.join([])
+    asked = choose_questions(scorer, np.arange(8) // 4, links, none, Constraints(), none)
+    assert asked.tolist() == [[0, 4]]

@@ -1,5 +1,6 @@
 """Pairs of records compared column by column and as wholes. No measure names a column."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -89,10 +90,13 @@ class Comparer:
     weights: Weights
     aliases: Hashes
 
-    def chunks(self, count: int) -> list[slice]:
-        """Cut this many pairs into chunks of bounded size; no pairs make one empty chunk."""
+    def in_chunks(
+        self, left: Ints, right: Ints, codes: Ints | None = None
+    ) -> Iterator[Comparisons]:
+        """`compare` for any number of pairs; no pairs make one empty chunk."""
         step = CELLS_PER_CHUNK // max(len(self.table.profiles), 4)
-        return [slice(start, start + step) for start in range(0, max(count, 1), step)]
+        for start in range(0, max(len(left), 1), step):
+            yield self.compare(left[start : start + step], right[start : start + step], codes)
 
     def compare(self, left: Ints, right: Ints, codes: Ints | None = None) -> Comparisons:
         """Compare these rows of `codes`, by default the table's own records."""
@@ -124,9 +128,7 @@ class Comparer:
     def grids(self, measures: tuple[int, ...], left: Ints, right: Ints) -> Floats:
         """`Comparisons.grid` of each measure, for two matrices of values, row by row."""
         codes, rows = np.vstack([left, right]), np.arange(len(left))
-        parts = (
-            self.compare(rows[it], rows[it] + len(rows), codes) for it in self.chunks(len(rows))
-        )
+        parts = self.in_chunks(rows, rows + len(rows), codes)
         return np.hstack([[part.grid(it, left.shape[1]) for it in measures] for part in parts])
 
     def _measure_numbers(self, low: Ints, high: Ints, column: Ints, cells: Floats) -> None:

@@ -79,8 +79,13 @@ class AgreementRates:
     groups: Ints
     """Each column's kind, as a position in `KINDS`; one past the last for a family name."""
     table: Floats
-    """`log(distinct records) / 6 - 1`, and whether a source lists each entity once."""
+    """`log(distinct records) / 6 - 1`, and `is_linking`."""
     contrast: Contrast = field(default_factory=Contrast.none)
+
+    @property
+    def is_linking(self) -> bool:
+        """Whether some source lists each entity once."""
+        return bool(self.table[1])
 
     def summary(self, compared: Comparisons) -> Floats:
         """For each pair, the figures of `SCORE` from its surprise on.

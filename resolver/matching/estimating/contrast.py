@@ -85,8 +85,7 @@ def learn_contrast(comparer: Comparer, by_cosine: Neighbourhoods) -> Contrast:
     left, right, drawn = pairs.left[around], pairs.right[around], drawn[around]
     contested, contests = contested[:, around], by_cosine.ends[:, around]
     contests = np.unique(contests, return_inverse=True)[1].reshape(2, -1)
-    chunks = (comparer.compare(left[it], right[it]) for it in comparer.chunks(len(left)))
-    terms = np.vstack([_terms(it, width) for it in chunks])
+    terms = np.vstack([_terms(it, width) for it in comparer.in_chunks(left, right)])
     odds = by_cosine.odds[around]
     for _ in range(ROUNDS):
         won = _shares(contests, contested, odds)

@@ -18,12 +18,13 @@ from resolver.matching.candidates.neighbourhood import (
     Neighbourhoods,
     cosine_odds,
 )
+from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.scoring.scorer import SCORE
 from resolver.matching.scoring.trees import Features, Trees
 
 # A table's own contrast is not trusted up to the first overlap, and fully from the second.
 TRUSTED_OVERLAP = (0.5, 2.5)
-SURE_CONTRAST, MOST_SURPRISE = 1.5, 2.5
+SURE_CONTRAST, MOST_SURPRISE, CROWDING_COST = 1.5, 2.5, 1.5
 
 
 class Percentiles(NamedTuple):
@@ -35,11 +36,8 @@ class Percentiles(NamedTuple):
     near_misses: Floats
     of_winners: Floats
     """The log-odds of the pairs that the table's contrast is sure of."""
-
-    @property
-    def is_linking(self) -> bool:
-        """Whether some source lists each entity once."""
-        return len(self.near_misses) > 0
+    usual_crowd: Floats = np.array([np.inf])
+    """One number: the median crowd of the records that win a row of a reference."""
 
     @property
     def matched(self) -> float:
@@ -53,33 +51,35 @@ class Context:
     by_cosine: Neighbourhoods
     by_contrast: Neighbourhoods | None
     """None unless a source lists each entity once."""
+    crowds: Floats
     table: Percentiles
 
     @staticmethod
     def of(
         by_cosine: Neighbourhoods,
         odds: Floats,
-        compared: Ints,
-        contrast: Floats,
+        contrast: Floats | None,
         table: Percentiles | None = None,
     ) -> "Context":
-        """Only the pairs that were `compared` have a `contrast`.
-
-        A few records take the percentiles of the `table` that they come from.
-        """
+        """A few records take the percentiles of the `table` that they come from."""
         pairs = by_cosine.pairs
         by_odds = Neighbourhoods.of(pairs, odds)
+        if contrast is None:
+            none = np.zeros(0, np.float32)
+            table = table or Percentiles(by_odds.tops, by_cosine.tops, none, none)
+            return Context(by_odds, by_cosine, None, none, table)
+        crowds = _crowds(pairs, expit(contrast))
         if table is None:
             near = pairs.near_miss[(pairs.exclusive >= 0) & (pairs.copies.sizes > 0)]
-            near_misses = cosine_odds(np.percentile(near, PERCENTS)) if len(near) else near
-            winners = odds[compared[contrast > SURE_CONTRAST]]
-            of_winners = np.percentile(winners if len(winners) else [NO_RIVAL], PERCENTS)
-            table = Percentiles(by_odds.tops, by_cosine.tops, near_misses, of_winners)
-        if not table.is_linking:
-            return Context(by_odds, by_cosine, None, table)
-        every = np.full(len(pairs), NO_RIVAL, np.float32)
-        every[compared] = contrast
-        return Context(by_odds, by_cosine, Neighbourhoods.of(pairs, every), table)
+            winners, won = odds[contrast > SURE_CONTRAST], crowds[(crowds > 0) & (contrast > 0)]
+            table = Percentiles(
+                by_odds.tops,
+                by_cosine.tops,
+                cosine_odds(np.percentile(near, PERCENTS)),
+                np.percentile(winners if len(winners) else [NO_RIVAL], PERCENTS),
+                np.median(won if len(won) else [np.inf], keepdims=True),
+            )
+        return Context(by_odds, by_cosine, Neighbourhoods.of(pairs, contrast), crowds, table)
 
     def features(self, which: Ints, scores: Floats) -> Features:
         """The context of these pairs, which have these rows of `SCORE`."""
@@ -113,7 +113,19 @@ class Context:
             "table: overlap": scores[:, SCORE.index("table: overlap")],
             "below the winners": np.minimum(features["log-odds"] - table.of_winners[5], 0),
             "below the best": features["log-odds"] - table.odds[90],
+            "crowding": np.log(np.maximum(self.crowds[which] / table.usual_crowd, 1)),
         }
+
+
+def _crowds(pairs: Pairs, chance: Floats) -> Floats:
+    """For a record's pair with a row of a reference, how many records would share that row; else 0.
+
+    A general name, such as a genus or a chain, draws all the particular ones that the list lacks.
+    """
+    listed = pairs.exclusive >= 0
+    claims = listed[pairs.left] != listed[pairs.right]
+    row = np.where(listed[pairs.left], pairs.left, pairs.right)
+    return np.asarray(claims * (1 + np.bincount(row, chance * claims)[row] - chance), np.float32)
 
 
 class ContextTrees(NamedTuple):
@@ -133,7 +145,8 @@ class ContextTrees(NamedTuple):
         for number in np.unique(kind):
             own = slice(None) if number == 0 else kind == number
             odds[own] += self[number]({name: it[own] for name, it in features.items()})
-        return odds
+        # Trees that were fitted with this cost would make up for it by linking more elsewhere.
+        return odds - CROWDING_COST * features.get("crowding", np.float32(0))
 
 
 def kinds_of_pair(features: Features) -> Ints:

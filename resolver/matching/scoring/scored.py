@@ -11,7 +11,7 @@ from scipy.special import expit
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.core.links import Links
 from resolver.core.workers import Workers
-from resolver.matching.candidates.neighbourhood import Neighbourhoods
+from resolver.matching.candidates.neighbourhood import NO_RIVAL, Neighbourhoods
 from resolver.matching.candidates.pairs import Pairs
 from resolver.matching.scoring.context import Context, ContextTrees, Percentiles
 from resolver.matching.scoring.scorer import CONTRAST, ODDS, SCORE, SHIFT, PairScorer
@@ -111,7 +111,7 @@ def screen_and_score(
         sample = left[drawn], right[drawn], cosine[drawn]
         scores = scorer.scores(left[drawn], right[drawn], codes)
         odds = scores[:, ODDS] + scores[:, SHIFT]
-        linking = bool(scorer.rates.table[1])
+        linking = scorer.rates.is_linking
         screen = Screen.of(
             codes, *sample, np.maximum(odds, scores[:, CONTRAST]) if linking else odds
         )
@@ -153,9 +153,11 @@ class Evidence:
         pairs = by_cosine.pairs
         codes, candidates = scorer.comparer.table.codes, (pairs.left, pairs.right, pairs.cosine)
         compared, scores, odds = screen_and_score(scorer, codes, candidates, workers, advance)
-        odds[compared] = scores[:, ODDS]
-        context = Context.of(by_cosine, odds, compared, scores[:, CONTRAST], table)
-        return Evidence(context, odds, compared, scores)
+        odds[compared], contrast = scores[:, ODDS], None
+        if scorer.rates.is_linking:
+            contrast = np.full(len(pairs), NO_RIVAL, np.float32)
+            contrast[compared] = scores[:, CONTRAST]
+        return Evidence(Context.of(by_cosine, odds, contrast, table), odds, compared, scores)
 
     def hopeful(self) -> tuple[Ints, Floats]:
         """The positions and scores of the pairs that their context could make plausible."""
@@ -179,7 +181,7 @@ class Evidence:
 
 
 def _hopeful(context: Context, which: Ints, scores: Floats) -> tuple[Ints, Floats]:
-    alive = (scores[:, ODDS] > HOPELESS) | context.table.is_linking
+    alive = (scores[:, ODDS] > HOPELESS) | (context.by_contrast is not None)
     return which[alive], scores[alive]
 
 

@@ -117,13 +117,12 @@ class PairScorer:
 
     def scores(self, left: Ints, right: Ints, codes: Ints | None = None) -> Floats:
         """The `SCORE` on each of any number of pairs of rows of `codes`."""
-        chunks = self.comparer.chunks(len(left))
-        compared = (self.comparer.compare(left[it], right[it], codes) for it in chunks)
+        compared = self.comparer.in_chunks(left, right, codes)
         return np.vstack(
             [np.column_stack([*self.log_odds(it), self.rates.summary(it)]) for it in compared]
         )
 
     def odds(self, left: Ints, right: Ints, codes: Ints | None = None) -> Floats:
         """The corrected log-odds for any number of pairs of rows of `codes`."""
-        scores = self.scores(left, right, codes)
-        return scores[:, ODDS] + scores[:, SHIFT]
+        compared = self.comparer.in_chunks(left, right, codes)
+        return np.concatenate([np.add(*self.log_odds(it)) for it in compared])
