@@ -54,9 +54,10 @@ def are_tests(answered: Ints, in_order: Ints) -> Bools:
     """Which answered pairs were asked to test a lesson, and so are a random draw of its changes.
 
     Those are the first in the test order, as far as they are answered much oftener than the rest.
+    A few picked answers among hundreds of pairs often do that by chance, so a quarter must be.
     """
     share = np.cumsum(np.isin(in_order, answered)) / np.arange(1, len(in_order) + 1)
-    enough = share >= min(3 * share[-1:].sum(), 0.75)
+    enough = share >= np.clip(3 * share[-1:].sum(), 0.25, 0.75)
     return np.isin(answered, in_order[: np.flatnonzero(enough).max(initial=-1) + 1])
 
 

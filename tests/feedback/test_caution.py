@@ -42,6 +42,7 @@ def test_only_the_first_pairs_in_the_test_order_count_as_drawn():
 
 def test_answers_that_only_happen_to_come_early_in_the_test_order_are_not_drawn():
     assert not are_tests(np.array([3, 4, 7, 8, 9, 21, 25, 35]), np.arange(37)).any()
+    assert not are_tests(np.array([9, 20, 33, 120, 170, 210]), np.arange(240)).any()
 
 
 def test_a_doubtful_table_leans_to_merging_only_once_an_answer_is_same():
