@@ -67,7 +67,11 @@ def choose_questions(
     ]
     pool = np.unique(np.concatenate(best))
     pairs = np.stack([doubts.left[pool], doubts.right[pool]], axis=1)
-    ranked = pairs[_ranked(scorer, pairs, labels, chance[pool], stake[pool], constraints.answers)]
+    chance, stake = chance[pool], stake[pool]
+    if not scorer.rates.is_linking:  # Typical records may differ plainly, though others are alike.
+        shown = np.where(together[pool], chance, np.minimum(chance, expit(scorer.odds(*pairs.T))))
+        chance, stake = shown, stake * shown / np.maximum(chance, 1e-12)
+    ranked = pairs[_ranked(scorer, pairs, labels, chance, stake, constraints.answers)]
     # Such a pair tests the lesson only if its entities follow it: one link of many decides nothing.
     tests = untested.take(
         (untested.probability >= 0.5) == (labels[untested.left] == labels[untested.right])
