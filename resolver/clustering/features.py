@@ -20,6 +20,7 @@ from resolver.clustering.system import System
 from resolver.core.arrays import Bools, Floats, Ints
 from resolver.matching.candidates.pairs import searches
 from resolver.matching.comparing.alignment import COSINE, EQUAL
+from resolver.matching.comparing.comparisons import row_by_row
 from resolver.matching.comparing.sketches import overlaps
 from resolver.matching.scoring.scorer import CONTRAST, PairScorer
 from resolver.matching.scoring.trees import Features
@@ -108,8 +109,7 @@ class MergeFeatures:
 
     def _scores(self, left: Ints, right: Ints) -> Features:
         """Compare two matrices of values, row by row."""
-        rows = np.arange(len(left))
-        found = self.scorer.scores(rows, rows + len(rows), np.vstack([left, right]))
+        found = self.scorer.scores(*row_by_row(left, right))
         odds, shift, surprise, exact, cosine, conflict, *_ = found.T
         return {
             "log-odds": np.clip(odds + shift, -9, 9) / UNIT,

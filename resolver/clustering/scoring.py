@@ -16,6 +16,7 @@ from resolver.clustering.features import MergeFeatures, are_single, link_odds, o
 from resolver.clustering.proposals import Proposals
 from resolver.clustering.system import System
 from resolver.core.arrays import Bools, Floats, Ints
+from resolver.matching.comparing.comparisons import row_by_row
 from resolver.matching.scoring.context import Percentiles
 from resolver.matching.scoring.trees import Features
 
@@ -87,9 +88,9 @@ class MergeScorer:
     def _by_records(self, proposals: Proposals, left_out: Bools) -> Floats:
         """How well records match across, but for the columns that each proposal leaves out."""
         run, left, right = proposals.cross_pairs(2 * FEW)
-        codes, each = self.features.canonicalize.table.codes, np.arange(len(run))
-        codes = np.vstack([np.where(left_out[run], -1, codes[it]) for it in (left, right)])
-        odds = self.features.scorer.odds(each, each + len(each), codes)
+        codes = self.features.canonicalize.table.codes
+        ours, theirs = (np.where(left_out[run], -1, codes[it]) for it in (left, right))
+        odds = self.features.scorer.odds(*row_by_row(ours, theirs))
         return np.asarray(odds.reshape(-1, 2 * FEW).mean(axis=1))
 
     def _by_entities(

@@ -105,8 +105,7 @@ class Comparer:
         ours, theirs = codes[left], codes[right]
         if table.spellings is not None:
             ours, theirs = table.spellings.closest(table.values, ours, theirs)
-            codes, left = np.vstack([ours, theirs]), np.arange(len(left))
-            right = left + len(left)
+            left, right, codes = row_by_row(ours, theirs)
         cosine, found, sides = trigrams.coverage(table.values, weights, codes, left, right)
         pair, column, which, (low, high, own) = _cells(ours, theirs)
         distinct = np.zeros((len(low), len(CELL)), dtype=np.float32)
@@ -127,8 +126,7 @@ class Comparer:
 
     def grids(self, measures: tuple[int, ...], left: Ints, right: Ints) -> Floats:
         """`Comparisons.grid` of each measure, for two matrices of values, row by row."""
-        codes, rows = np.vstack([left, right]), np.arange(len(left))
-        parts = self.in_chunks(rows, rows + len(rows), codes)
+        parts = self.in_chunks(*row_by_row(left, right))
         return np.hstack([[part.grid(it, left.shape[1]) for it in measures] for part in parts])
 
     def _measure_numbers(self, low: Ints, high: Ints, column: Ints, cells: Floats) -> None:
@@ -166,6 +164,12 @@ class Comparer:
         first = words.word_hash[words.first_word[np.stack([high[which], low[which]])]]
         which = which[are_given_names(first).all(axis=0)]
         cells[which, alignment.FEW_EDITS] = cells[which, alignment.SAME_BEGINNING] = 0
+
+
+def row_by_row(left: Ints, right: Ints) -> tuple[Ints, Ints, Ints]:
+    """Two matrices of values as pairs of rows, and the one matrix that those rows are in."""
+    rows = np.arange(len(left))
+    return rows, rows + len(rows), np.vstack([left, right])
 
 
 def _cells(ours: Ints, theirs: Ints) -> tuple[Ints, Ints, Ints, Ints]:
